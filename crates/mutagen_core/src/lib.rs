@@ -1,0 +1,8 @@
+//! Mutagen's decisions, as data in and data out. The Ruby layer reads files, starts processes and prints.
+
+pub mod catalog;
+pub mod digest;
+pub mod findings;
+pub mod mutant;
+pub mod observation;
+pub mod source;

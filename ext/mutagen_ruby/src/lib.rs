@@ -1,0 +1,1 @@
+//! The Ruby face of `mutagen_core`: coarse calls and no logic.
