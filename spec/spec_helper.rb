@@ -1,0 +1,15 @@
+# frozen_string_literal: true
+
+Encoding.default_external = Encoding::UTF_8
+
+Dir[File.join(__dir__, "support", "*.rb")].each { |file| require file }
+
+RSpec.configure do |config|
+  config.disable_monkey_patching!
+  config.fail_if_no_examples = true
+  config.order = :random
+  config.mock_with(:rspec) { |mocks| mocks.verify_partial_doubles = true }
+
+  config.include ProjectHelpers
+  config.after(:suite) { TempProject.remove_all }
+end
