@@ -5,4 +5,5 @@ pub mod digest;
 pub mod findings;
 pub mod mutant;
 pub mod observation;
+pub mod report;
 pub mod source;

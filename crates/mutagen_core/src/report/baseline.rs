@@ -1,0 +1,109 @@
+//! The survivors that a project has accepted, so that only new ones fail a run.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{self, FORMAT_VERSION, LoadError};
+use super::lookup::Entry;
+use super::model::Report;
+use super::run_info::Scope;
+use crate::digest::Digest;
+use crate::findings::Status;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Baseline {
+    accepted: BTreeSet<Accepted>,
+}
+
+/// Only the id is matched; the rest is for reviewers. There is no line number, which every edit above would change.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Accepted {
+    file: String,
+    #[serde(default)]
+    subject: String,
+    #[serde(default)]
+    change: String,
+    id: String,
+    /// Written by people, and kept for as long as the entry is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BaselineChange {
+    pub added: usize,
+    pub removed: usize,
+    pub total: usize,
+}
+
+impl Baseline {
+    pub fn from_json(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
+        json::load(name, "baseline", bytes)
+    }
+
+    /// One entry a line, sorted, so that diffs are easy to review.
+    pub fn to_json(&self) -> String {
+        let line = |entry| format!("\n    {}", serde_json::to_string(entry).expect("an entry is only strings"));
+        let entries = self.accepted.iter().map(line).collect::<Vec<_>>().join(",");
+        format!("{{\n  \"mutagen\": {{ \"formatVersion\": {FORMAT_VERSION} }},\n  \"accepted\": [{entries}\n  ]\n}}\n")
+    }
+
+    /// Accepts the report's survivors, and drops the entries that the report shows to be dead or gone.
+    pub fn update(&mut self, report: &Report) -> BaselineChange {
+        let statuses: HashMap<_, _> = report.entries().map(|it| (it.mutant.id.as_str(), it.mutant.status)).collect();
+        let before = self.accepted.len();
+        self.accepted.retain(|entry| match statuses.get(entry.id.as_str()) {
+            Some(status) => !matches!(status, Status::Killed | Status::Timeout),
+            None => !report.has_every_mutant_of(&entry.file),
+        });
+        let kept = self.accepted.len();
+
+        let known = self.ids();
+        let is_new = |entry: &Entry| entry.mutant.undetected() && !known.contains(entry.mutant.id.as_str());
+        let new: Vec<_> = report.entries().filter(is_new).map(Accepted::of).collect();
+        self.accepted.extend(new);
+        BaselineChange { added: self.accepted.len() - kept, removed: before - kept, total: self.accepted.len() }
+    }
+
+    fn ids(&self) -> HashSet<&str> {
+        self.accepted.iter().map(|entry| entry.id.as_str()).collect()
+    }
+}
+
+impl Accepted {
+    fn of(Entry { path, mutant, .. }: Entry) -> Self {
+        let (subject, change) = (mutant.mutagen.subject.clone(), mutant.description.clone());
+        Self { file: path.into(), subject, change, id: mutant.id.clone(), note: None }
+    }
+}
+
+impl Report {
+    /// Marks the survivors that the baseline lists. From then on the gate fails on any other survivor.
+    pub fn accept(&mut self, baseline: &Baseline) {
+        let ids = baseline.ids();
+        for mutant in self.files.values_mut().flat_map(|file| &mut file.mutants) {
+            mutant.mutagen.accepted = mutant.undetected() && ids.contains(mutant.id.as_str());
+        }
+        self.mutagen.baseline = Some(Digest::of_parts(BTreeSet::from_iter(ids)));
+    }
+
+    fn has_every_mutant_of(&self, path: &str) -> bool {
+        let data = &self.mutagen;
+        let in_scope = match data.run.scope {
+            Scope::Project => !data.unparsed.iter().any(|file| file.path == path),
+            Scope::Files => data.sources.contains_key(path),
+            Scope::Mutants => false,
+        };
+        in_scope && data.run.shard.is_none() && data.run.sample.is_none() && !data.partial
+    }
+}
+
+impl fmt::Display for BaselineChange {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { added, removed, total } = self;
+        let noun = if *total == 1 { "survivor" } else { "survivors" };
+        write!(formatter, "The baseline accepts {total} {noun}: {added} added, {removed} removed.")
+    }
+}

@@ -1,0 +1,104 @@
+//! Decides whether a run passes.
+
+use serde::{Deserialize, Serialize};
+
+use super::model::{Report, Thresholds};
+use super::score::Tally;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Gate {
+    pub fail_under: f64,
+    pub score: GatedScore,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum GatedScore {
+    #[default]
+    All,
+    Covered,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct GateOutcome {
+    pub passed: bool,
+    pub message: String,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self { fail_under: 80.0, score: GatedScore::All }
+    }
+}
+
+impl Gate {
+    /// Viewers show a score that fails the gate as low.
+    pub(super) fn thresholds(&self) -> Thresholds {
+        let low = self.fail_under.clamp(0.0, 100.0) as u8;
+        Thresholds { high: low.max(80), low }
+    }
+
+    fn judge_score(&self, tally: &Tally) -> GateOutcome {
+        let (name, score) = match self.score {
+            GatedScore::All => ("the score", tally.score()),
+            GatedScore::Covered => ("the score of covered code", tally.covered_score()),
+        };
+        let minimum = self.fail_under;
+        match score {
+            None if tally.judged() == 0 => passed("there are no mutants to judge".into()),
+            None => passed("only covered code is gated, and no test reaches any of these mutants".into()),
+            Some(score) if score >= minimum => {
+                passed(format!("{name}, {}%, meets the minimum of {minimum}%", beside(score, minimum)))
+            }
+            Some(score) => failed(format!("{name}, {}%, is below the minimum of {minimum}%", beside(score, minimum))),
+        }
+    }
+
+    /// `tally` leaves out the accepted mutants, so past the new survivors only errors can lower its score.
+    fn judge_against_baseline(&self, tally: &Tally, accepted: usize) -> GateOutcome {
+        let new = tally.survived + if self.score == GatedScore::All { tally.no_coverage } else { 0 };
+        let by_score = self.judge_score(tally);
+        match new {
+            0 if by_score.passed => passed(format!("no new survivors; the baseline accepts {accepted}")),
+            0 => by_score,
+            1 => failed("1 survivor is not in the baseline".into()),
+            _ => failed(format!("{new} survivors are not in the baseline")),
+        }
+    }
+}
+
+impl Report {
+    pub fn set_gate(&mut self, gate: Gate) {
+        self.mutagen.run.gate = gate;
+        self.thresholds = gate.thresholds();
+    }
+
+    pub fn gate(&self) -> GateOutcome {
+        let gate = self.mutagen.run.gate;
+        let all = self.tally();
+        if all.pending > 0 {
+            let total = all.judged() + all.pending;
+            return failed(format!("the run is incomplete, with {} of {total} mutants not judged", all.pending));
+        }
+        if self.mutagen.baseline.is_none() || all.judged() == 0 {
+            return gate.judge_score(&all);
+        }
+        let rest = Tally::of(self.entries().map(|entry| entry.mutant).filter(|mutant| !mutant.mutagen.accepted));
+        gate.judge_against_baseline(&rest, all.judged() - rest.judged())
+    }
+}
+
+fn passed(why: String) -> GateOutcome {
+    GateOutcome { passed: true, message: format!("Passed: {why}.") }
+}
+
+fn failed(why: String) -> GateOutcome {
+    GateOutcome { passed: false, message: format!("Failed: {why}.") }
+}
+
+/// The score with as many decimals as it takes to stay on its side of the minimum: 79.96 is not "80.0, below 80".
+fn beside(score: f64, minimum: f64) -> String {
+    let same_side = |text: &String| text.parse().is_ok_and(|shown: f64| (shown < minimum) == (score < minimum));
+    (1..10).map(|decimals| format!("{score:.decimals$}")).find(same_side).unwrap_or_else(|| score.to_string())
+}

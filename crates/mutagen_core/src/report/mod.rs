@@ -1,0 +1,24 @@
+//! The results of a run: the saved JSON, what is computed from it, and every way to show it.
+//!
+//! A [`Report`] holds all that its renderers need, sources included, so `merge` and `report` work without a checkout.
+
+mod baseline;
+mod build;
+mod gate;
+mod json;
+mod lookup;
+mod merge;
+mod model;
+mod render;
+mod run_info;
+mod score;
+
+pub use baseline::{Baseline, BaselineChange};
+pub use gate::{Gate, GateOutcome, GatedScore};
+pub use json::LoadError;
+pub use lookup::{Entry, LookupError};
+pub use merge::{MergeError, merge};
+pub use model::{FileReport, Location, MutantReport, Position, Report};
+pub use render::{Comparison, Format, RenderOptions, UnknownFormat};
+pub use run_info::{RunInfo, Sample, Scope, Shard};
+pub use score::Tally;

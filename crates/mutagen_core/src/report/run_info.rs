@@ -1,0 +1,57 @@
+//! How a run was asked for.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::gate::Gate;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunInfo {
+    /// Everything that decides which mutants there are and how they are judged. Shards must agree on it.
+    pub settings: BTreeMap<String, serde_json::Value>,
+    pub shard: Option<Shard>,
+    pub sample: Option<Sample>,
+    /// Phrases such as "only lines changed since main", for all but the shard and the sample.
+    pub narrowed: Vec<String>,
+    pub scope: Scope,
+    /// The project's folder within its git repository.
+    pub prefix: String,
+    /// Every reaching test was run, so `killedBy` is complete.
+    pub matrix: bool,
+    pub gate: Gate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: u32,
+    pub total: u32,
+}
+
+/// Counted before sharding, without ignored mutants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample {
+    pub size: usize,
+    pub population: usize,
+    #[serde(default)]
+    pub seed: u64,
+}
+
+/// What the run looked at in full, before any sample or shard. There, a mutant that it lacks no longer exists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Scope {
+    Project,
+    Files,
+    #[default]
+    Mutants,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.total)
+    }
+}
