@@ -3,7 +3,9 @@
 pub mod catalog;
 pub mod digest;
 pub mod findings;
+pub mod instrument;
 pub mod mutant;
 pub mod observation;
+pub mod outline;
 pub mod report;
 pub mod source;

@@ -1,0 +1,236 @@
+//! Which names are local variables, and where. Ruby settles that while parsing, so an assignment in a branch that
+//! never runs still changes what the name means after it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use lib_ruby_parser::Node;
+use regex::Regex;
+
+use super::tree::{Tree, block_call, call, holds, is, is_method, without_parentheses};
+
+/// The node that opens a scope, or `None` for the file's own.
+type Scope = Option<usize>;
+
+pub struct Locals<'a> {
+    tree: &'a Tree<'a>,
+    scopes: Vec<Scope>,
+    /// In source order.
+    mentions: Vec<Mention>,
+    /// The mentions of each variable, and of each name that a scope uses without declaring it.
+    by_name: HashMap<(Scope, String), Vec<usize>>,
+    /// Methods and other closed scopes in which code can see the locals by name.
+    reflective: BTreeSet<Scope>,
+}
+
+struct Mention {
+    node: usize,
+    name: String,
+    kind: Kind,
+    /// The node that declares the variable. `None` if the name is a method's.
+    declared_at: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Parameter,
+    Assignment,
+    Use,
+}
+
+/// What a stretch of code does with names.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// Locals from before it.
+    pub inherited: BTreeSet<String>,
+    /// Locals that it adds to its scope.
+    pub declared: BTreeSet<String>,
+    /// Names that would mean something else if a local of that name came before it.
+    pub free: BTreeSet<String>,
+}
+
+/// How far the effect of an edit on names reaches beyond the edited code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Nowhere,
+    /// As far as these nodes.
+    Nodes(usize, usize),
+    /// To code that looks locals up at run time.
+    Reflection,
+}
+
+impl<'a> Locals<'a> {
+    pub fn of(tree: &'a Tree<'a>) -> Self {
+        let scopes =
+            tree.inherit(
+                None,
+                |outer, parent, child| {
+                    if opens_scope(tree.node(parent), tree.node(child)) { Some(parent) } else { outer }
+                },
+            );
+        let mut locals =
+            Self { tree, scopes, mentions: Vec::new(), by_name: HashMap::new(), reflective: BTreeSet::new() };
+        for (index, node) in tree.nodes() {
+            for (name, kind) in mentions_in(node) {
+                locals.record(index, name, kind);
+            }
+            if reflects(node) {
+                locals.reflective.insert(locals.closed_scope(index));
+            }
+        }
+        locals
+    }
+
+    pub fn at_load(&self, node: usize) -> bool {
+        let mut scopes =
+            std::iter::successors(self.scopes[node], |&scope| self.scopes[scope]).map(|scope| self.tree.node(scope));
+        !scopes.any(|scope| is_method(scope) || block_call(scope).is_some())
+    }
+
+    /// The method that the node's code belongs to.
+    pub fn method_of(&self, node: usize) -> Option<usize> {
+        self.closed_scope(node).filter(|&scope| is_method(self.tree.node(scope)))
+    }
+
+    /// Whether a new local at the node would go unseen.
+    pub fn has_room(&self, node: usize) -> bool {
+        let Some(scope) = self.scopes[node] else { return false };
+        let mut within = self.tree.upwards(node).take_while(|&ancestor| ancestor != scope);
+        (is_method(self.tree.node(scope)) || self.is_block(Some(scope)))
+            && !self.reflective.contains(&self.closed_scope(node))
+            && !within.any(|ancestor| matches!(self.tree.node(ancestor), Node::Args(_)))
+    }
+
+    pub fn names(&self, nodes: &Range<usize>) -> Names {
+        let mut names = Names::default();
+        for mention in self.among(nodes) {
+            let set = match mention.declared_at {
+                None => &mut names.free,
+                Some(node) if node < nodes.start => &mut names.inherited,
+                Some(node) if node != mention.node || mention.kind == Kind::Parameter => continue,
+                Some(node) if self.scopes[node] == self.scopes[nodes.start] => &mut names.declared,
+                Some(_) => &mut names.free,
+            };
+            set.insert(mention.name.clone());
+        }
+        names
+    }
+
+    /// What else changes its meaning when `nodes`, which use `before`, give way to code that uses `after`.
+    pub fn reach(&self, nodes: &Range<usize>, before: &Names, after: &Names) -> Reach {
+        let scope = self.scopes[nodes.start];
+        let mentions = |name: &String| {
+            self.by_name.get(&(scope, name.clone())).into_iter().flatten().map(|&index| &self.mentions[index])
+        };
+        // Without its last `it` or `_1`, a block takes other arguments.
+        let is_lost = |name: &&String| is_implicit(name) && mentions(name).all(|mention| nodes.contains(&mention.node));
+        if let Some(block) = scope.filter(|_| self.is_block(scope))
+            && before.free.difference(&after.free).filter(is_lost).any(|name| mentions(name).next().is_some())
+        {
+            return Reach::Nodes(block, block);
+        }
+
+        let mut dropped = before.declared.difference(&after.declared).peekable();
+        if dropped.peek().is_some() && self.reflective.contains(&self.closed_scope(nodes.start)) {
+            return Reach::Reflection;
+        }
+        let last_affected = dropped.filter_map(|name| {
+            let redeclares =
+                |mention: &&Mention| mention.kind == Kind::Assignment && self.scopes[mention.node] == scope;
+            mentions(name).filter(|mention| mention.node >= nodes.end).take_while(|mention| !redeclares(mention)).last()
+        });
+        last_affected.map(|mention| mention.node).max().map_or(Reach::Nowhere, |last| Reach::Nodes(nodes.start, last))
+    }
+
+    fn among(&self, nodes: &Range<usize>) -> &[Mention] {
+        let first_from = |node: usize| self.mentions.partition_point(|mention| mention.node < node);
+        &self.mentions[first_from(nodes.start)..first_from(nodes.end)]
+    }
+
+    fn record(&mut self, node: usize, name: &str, kind: Kind) {
+        let declaration = |scope: Scope| {
+            let last = self.by_name.get(&(scope, name.to_owned()))?.last()?;
+            Some((scope, Some(self.mentions[*last].declared_at?)))
+        };
+        let known = self.visible_scopes(node).find_map(declaration).filter(|_| kind != Kind::Parameter);
+        let (scope, declared_at) = known.unwrap_or((self.scopes[node], (kind != Kind::Use).then_some(node)));
+        self.by_name.entry((scope, name.to_owned())).or_default().push(self.mentions.len());
+        self.mentions.push(Mention { node, name: name.to_owned(), kind, declared_at });
+    }
+
+    fn visible_scopes(&self, node: usize) -> impl Iterator<Item = Scope> {
+        let outer = |&scope: &Scope| scope.filter(|_| self.is_block(scope)).map(|block| self.scopes[block]);
+        std::iter::successors(Some(self.scopes[node]), outer)
+    }
+
+    fn closed_scope(&self, node: usize) -> Scope {
+        self.visible_scopes(node).last().flatten()
+    }
+
+    fn is_block(&self, scope: Scope) -> bool {
+        scope.is_some_and(|scope| block_call(self.tree.node(scope)).is_some())
+    }
+}
+
+fn opens_scope(parent: &Node, child: &Node) -> bool {
+    match parent {
+        Node::Def(_) => true,
+        Node::Defs(def) => !is(&def.definee, child),
+        Node::Class(class) => holds(&class.body, child),
+        Node::Module(module) => holds(&module.body, child),
+        Node::SClass(class) => holds(&class.body, child),
+        _ => block_call(parent).is_some_and(|call| !is(call, child)),
+    }
+}
+
+fn mentions_in(node: &Node) -> Vec<(&str, Kind)> {
+    let (name, kind) = match node {
+        Node::Lvar(variable) => (Some(&variable.name), Kind::Use),
+        Node::Send(send) if send.recv.is_none() && send.begin_l.is_none() => (Some(&send.method_name), Kind::Use),
+        Node::Send(send) if send.method_name == "=~" => return named_captures(send.recv.as_deref()),
+        Node::MatchWithLvasgn(matching) => return named_captures(Some(&matching.re)),
+        Node::Lvasgn(variable) => (Some(&variable.name), Kind::Assignment),
+        Node::MatchVar(variable) => (Some(&variable.name), Kind::Assignment),
+        Node::Arg(parameter) => (Some(&parameter.name), Kind::Parameter),
+        Node::Optarg(parameter) => (Some(&parameter.name), Kind::Parameter),
+        Node::Kwarg(parameter) => (Some(&parameter.name), Kind::Parameter),
+        Node::Kwoptarg(parameter) => (Some(&parameter.name), Kind::Parameter),
+        Node::Shadowarg(parameter) => (Some(&parameter.name), Kind::Parameter),
+        Node::Restarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
+        Node::Kwrestarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
+        Node::Blockarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
+        _ => return Vec::new(),
+    };
+    name.map(|name| (name.as_str(), kind)).into_iter().collect()
+}
+
+/// `/(?<year>\d+)/ =~ text` assigns `year`, which the parser does not know.
+fn named_captures(receiver: Option<&Node>) -> Vec<(&str, Kind)> {
+    static GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\(\?[<']([\w&&[^A-Z]]\w*)[>']").unwrap());
+    let Some(Node::Regexp(regexp)) = receiver.map(without_parentheses) else { return Vec::new() };
+    let lines = regexp.parts.iter().map(|part| match part {
+        Node::Str(line) => line.value.as_str_lossy().ok(),
+        _ => None,
+    });
+    let lines = lines.collect::<Option<Vec<&str>>>().unwrap_or_default();
+    lines
+        .iter()
+        .flat_map(|line| GROUP.captures_iter(line))
+        .map(|group| (group.extract::<1>().1[0], Kind::Assignment))
+        .collect()
+}
+
+fn reflects(node: &Node) -> bool {
+    let has_text =
+        || matches!(node, Node::Send(send) if send.args.iter().any(|arg| !matches!(arg, Node::BlockPass(_))));
+    match call(node) {
+        Some((_, "binding" | "local_variables" | "eval")) => true,
+        Some((_, "instance_eval" | "class_eval" | "module_eval")) => has_text(),
+        _ => false,
+    }
+}
+
+fn is_implicit(name: &str) -> bool {
+    matches!(name.as_bytes(), b"it" | [b'_', b'1'..=b'9'])
+}

@@ -1,0 +1,158 @@
+//! Rewrites a file so that one compiled copy holds all its mutants, each behind a probe.
+//!
+//! The rewrite only inserts text, and never a line break, so every line of the file keeps its number.
+
+mod code;
+mod copy;
+mod flatten;
+mod heredocs;
+mod lasting;
+mod locals;
+mod observe;
+mod places;
+mod route;
+mod sites;
+#[cfg(test)]
+mod tests;
+mod ticks;
+mod tree;
+mod units;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::digest::Digest;
+use crate::mutant::{Edit, Mutant};
+use crate::observation::Infection;
+use crate::source::Source;
+use code::Wrap;
+use heredocs::Heredocs;
+use lasting::Lasting;
+use route::{Route, Router};
+use sites::Sites;
+use tree::Tree;
+use units::Methods;
+
+/// Where a file's probes go. They are numbered from 0: first the units', then the mutants'.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub units: Vec<Unit>,
+    /// The file with the units' bodies cut out.
+    pub skeleton: Digest,
+    /// One for each mutant given, in the same order.
+    pub placements: Vec<Placement>,
+    probes: u32,
+    wraps: Vec<Wrap>,
+}
+
+/// A method, which is what the cache tracks. Its probe runs first in its body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub probe: u32,
+    /// Stays the same while the file is edited.
+    pub key: Digest,
+    /// Of the body.
+    pub digest: Digest,
+    pub name: String,
+    /// The whole definition, from `def` on.
+    pub range: Range<usize>,
+    /// It writes state that outlives a test.
+    pub lasting: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// Hit whenever the edit could matter.
+    pub probe: u32,
+    /// What the probe must return to switch the mutant on. `None` if it has to be spliced.
+    pub branch: Option<u32>,
+    /// The innermost unit whose body holds the mutant.
+    pub unit: Option<usize>,
+    /// Its method, or else its outermost block, writes state that outlives a test.
+    pub lasting: bool,
+    /// The probe lies outside any method, block or lambda.
+    pub at_load: bool,
+    pub infection: Option<Infection>,
+}
+
+impl Layout {
+    /// Call it inside `source::in_parallel`. A file that does not parse gets no units.
+    pub fn of(source: &Source, mutants: &[&Mutant]) -> Self {
+        let Some(root) = source.parse().ok().and_then(|parsed| parsed.ast) else {
+            return Self::without_code(source, mutants.len());
+        };
+        let tree = Tree::new(&root, &source.bytes);
+        let heredocs = Heredocs::of(&tree);
+        let methods = Methods::of(&tree, &heredocs);
+        let lasting = Lasting::of(&tree);
+        let units = methods.units(source, &lasting);
+
+        let mut wraps = methods.entry_probes(|index, _| Some(index as u32));
+        wraps.extend(ticks::of(&tree));
+        let mut sites = Sites::new(units.len() as u32);
+        let mut placements = Vec::new();
+        if !mutants.is_empty() {
+            let router = Router::new(&tree, &heredocs, &methods);
+            placements =
+                router.route(mutants).into_iter().map(|route| place(route, &router, &lasting, &mut sites)).collect();
+            wraps.extend(sites.wraps(&tree));
+        }
+        Self { skeleton: methods.skeleton(source), units, placements, probes: sites.next_probe(), wraps }
+    }
+
+    pub fn probes(&self) -> u32 {
+        self.probes
+    }
+
+    /// The switched file. Probe `n` is written as `first_probe + n`.
+    pub fn render(&self, source: &Source, first_probe: u32) -> Vec<u8> {
+        code::apply(&source.bytes, &self.wraps, first_probe)
+    }
+
+    /// The file with just that edit, plus loop ticks and the probes of the units that the edit leaves in place.
+    pub fn splice(&self, source: &Source, edit: &Edit, first_probe: u32) -> Vec<u8> {
+        let edited = Source::new(&source.path, edit.apply(&source.bytes));
+        let Some(root) = edited.parse().ok().and_then(|parsed| parsed.ast) else {
+            return edited.bytes;
+        };
+        let after_edit = |offset: usize| match offset {
+            _ if offset < edit.range.start => Some(offset),
+            _ if offset >= edit.range.end => Some(offset - edit.range.len() + edit.text.len()),
+            _ => None,
+        };
+        let probes: HashMap<usize, u32> =
+            self.units.iter().filter_map(|unit| Some((after_edit(unit.range.start)?, unit.probe))).collect();
+
+        let tree = Tree::new(&root, &edited.bytes);
+        let mut wraps = Methods::of(&tree, &Heredocs::of(&tree)).entry_probes(|_, start| probes.get(&start).copied());
+        wraps.extend(ticks::of(&tree));
+        code::apply(&edited.bytes, &wraps, first_probe)
+    }
+
+    fn without_code(source: &Source, mutants: usize) -> Self {
+        let never_hit =
+            Placement { probe: 0, branch: None, unit: None, lasting: false, at_load: true, infection: None };
+        Self {
+            skeleton: Digest::of(&source.bytes),
+            placements: vec![never_hit; mutants],
+            probes: u32::from(mutants > 0),
+            ..Self::default()
+        }
+    }
+}
+
+fn place(route: Route, router: &Router, lasting: &Lasting, sites: &mut Sites) -> Placement {
+    let (unit, lasting) = (route.unit, lasting.around(route.node));
+    let Some(place) = route.place else {
+        let probe = unit.map_or_else(|| sites.load_probe(), |index| index as u32);
+        return Placement { probe, branch: None, unit, lasting, at_load: unit.is_none(), infection: None };
+    };
+    let at_load = router.locals.at_load(place.nodes.start);
+    let site = sites.at(&place, route.copy.as_ref().is_some_and(|copy| copy.goes_first));
+    let infection = route.copy.as_ref().and_then(|copy| observe::infection(router, &place, &copy.text));
+    if let Some(infection) = infection {
+        site.watch(infection);
+    }
+    let branch = route.copy.map(|copy| site.add_branch(copy.text));
+    Placement { probe: site.probe, branch, unit, lasting, at_load, infection }
+}

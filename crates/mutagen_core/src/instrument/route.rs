@@ -1,0 +1,197 @@
+//! Finds for each mutant the smallest place where it can be switched, or else where its probe can stand.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use lib_ruby_parser::Node;
+
+use super::copy::{Copy, Surroundings};
+use super::heredocs::Heredocs;
+use super::locals::{Locals, Names, Reach};
+use super::places::{Place, Places, Stance};
+use super::tree::{Tree, covers};
+use super::units::{Methods, line_values};
+use crate::mutant::{Edit, Mutant};
+
+/// Bounds the copies at one place, which would otherwise grow with the square of a long `%w[]` list.
+const MAX_COPIED_BYTES: usize = 256 << 10;
+/// A copy that fails at this many places in a row has a fault that a wider place will not mend.
+const MAX_ATTEMPTS: usize = 3;
+
+pub struct Route {
+    /// A node at the edit.
+    pub node: usize,
+    pub unit: Option<usize>,
+    /// Without a place, the probe is the unit's or the file's.
+    pub place: Option<Place>,
+    /// Without a copy, the mutant is spliced.
+    pub copy: Option<Branch>,
+}
+
+pub struct Branch {
+    pub text: Vec<u8>,
+    /// It stands before the original, because it must not see a local that the original declares.
+    pub goes_first: bool,
+    names: Names,
+}
+
+pub struct Router<'a> {
+    pub tree: &'a Tree<'a>,
+    pub places: Places<'a>,
+    pub locals: Locals<'a>,
+    heredocs: &'a Heredocs,
+    methods: &'a Methods<'a>,
+    last_line_value: Option<usize>,
+}
+
+impl<'a> Router<'a> {
+    pub fn new(tree: &'a Tree<'a>, heredocs: &'a Heredocs, methods: &'a Methods<'a>) -> Self {
+        let last_line_value = line_values(tree).map(|node| tree.range(node).start).max();
+        Self { tree, places: Places::of(tree), locals: Locals::of(tree), heredocs, methods, last_line_value }
+    }
+
+    pub fn route(&self, mutants: &[&Mutant]) -> Vec<Route> {
+        let mut copied = HashMap::new();
+        let mut routes: Vec<Route> = mutants.iter().map(|mutant| self.route_one(mutant, &mut copied)).collect();
+        for index in 0..routes.len() {
+            if routes.iter().take_while(|_| routes[index].goes_first()).any(|other| routes[index].misleads(other)) {
+                routes[index].copy = None;
+            }
+        }
+        routes
+    }
+
+    fn route_one(&self, mutant: &Mutant, copied: &mut HashMap<Range<usize>, usize>) -> Route {
+        let start = mutant.swap.as_ref().unwrap_or(&mutant.edit).range.start;
+        let node = self.places.node_near(start);
+        let method = self.methods.holding(node, start);
+        let mut route = Route { node, unit: method.map(|(unit, _)| unit), place: None, copy: None };
+        if self.moves_a_line_value(&mutant.edit) {
+            return Route { unit: None, ..route };
+        }
+
+        let mut must_hold = node..node;
+        let mut attempts = 0;
+        for (place, edit) in self.candidates(mutant) {
+            if attempts == MAX_ATTEMPTS || method.is_some_and(|(_, def)| place.nodes.start <= def) {
+                break;
+            }
+            if !must_hold.is_empty() && !covers(&place.nodes, &must_hold) {
+                continue;
+            }
+            let names = self.locals.names(&place.nodes);
+            let copied = copied.entry(place.bytes.clone()).or_default();
+            let copy = (*copied < MAX_COPIED_BYTES).then(|| self.copy(&place, edit, &names)).flatten();
+            // Once a place holds all that the edit affects, so does every wider one.
+            if route.place.is_none() {
+                match self.locals.reach(
+                    &place.nodes,
+                    &names,
+                    copy.as_ref().map_or(&Names::default(), |copy| &copy.names),
+                ) {
+                    Reach::Nowhere => route.place = Some(place.clone()),
+                    Reach::Reflection => break,
+                    Reach::Nodes(first, last) => {
+                        must_hold = first..last + 1;
+                        continue;
+                    }
+                }
+            }
+            if let Some(branch) = copy.and_then(|copy| self.branch(&place, &names, copy, method.is_some())) {
+                *copied += branch.text.len();
+                return Route { place: Some(place), copy: Some(branch), ..route };
+            }
+            attempts += 1;
+        }
+        route
+    }
+
+    /// The swap's own place if it is one, then the places around the written edit.
+    fn candidates<'m>(&'m self, mutant: &'m Mutant) -> impl Iterator<Item = (Place, &'m Edit)> {
+        let own = mutant.swap.iter().filter_map(|swap| {
+            self.places
+                .around(swap.range.clone())
+                .next()
+                .filter(|place| place.bytes == swap.range)
+                .map(|place| (place, swap))
+        });
+        let edit = &mutant.edit;
+        let swapped = &mutant.swap.as_ref().unwrap_or(edit).range;
+        // Deleting the last statement of a list changes which one gives the value, so the place must hold more.
+        let keeps_code = |place: &Place| place.bytes != edit.range || !edit.text.trim_ascii().is_empty();
+        let wider = self.places.around(edit.range.start.min(swapped.start)..edit.range.end.max(swapped.end));
+        own.chain(wider.filter(keeps_code).map(move |place| (place, edit)))
+    }
+
+    fn copy(&self, place: &Place, edit: &Edit, names: &Names) -> Option<Copy> {
+        if self.heredocs.interrupt(&place.bytes) {
+            return None;
+        }
+        let bytes = self.tree.bytes;
+        let original = &bytes[place.bytes.clone()];
+        let text =
+            [&bytes[place.bytes.start..edit.range.start], &edit.text, &bytes[edit.range.end..place.bytes.end]].concat();
+
+        let mut heredoc_bodies = Vec::new();
+        for heredoc in self.heredocs.trailing(&place.nodes, &place.bytes) {
+            let opener = &bytes[heredoc.opener.clone()];
+            match occurrences(opener, &text) {
+                0 => {}
+                kept if kept == occurrences(opener, original) => heredoc_bodies.extend(&bytes[heredoc.body.clone()]),
+                _ => return None,
+            }
+        }
+        Copy::of(&text, &Surroundings { locals: names, parameters: self.parameters(place), heredoc_bodies })
+    }
+
+    /// Stand-ins that let a copy pass on whatever the real method's parameters let it.
+    fn parameters(&self, place: &Place) -> Option<&'static str> {
+        let method = self.locals.method_of(place.nodes.start)?;
+        let mut parameters = self.tree.children(method).flat_map(|list| {
+            self.tree.children(list).take_while(move |_| matches!(self.tree.node(list), Node::Args(_)))
+        });
+        Some(if parameters.any(|index| matches!(self.tree.node(index), Node::ForwardArg(_))) { "..." } else { "&" })
+    }
+
+    fn branch(&self, place: &Place, original: &Names, copy: Copy, in_unit: bool) -> Option<Branch> {
+        let spans_lines =
+            self.tree.bytes[place.bytes.clone()].contains(&b'\n') || !self.heredocs.among(&place.nodes).is_empty();
+        let goes_first = !copy.names.free.is_disjoint(&original.declared);
+        let is_faithful = !(copy.reads_as_condition && place.stance != Stance::Value
+            || copy.uses_line && spans_lines
+            // A copied method has no probe, so only the digest of a unit around it can tell the cache of its body.
+            || copy.defines_methods && !in_unit
+            || goes_first && !copy.names.declared.is_disjoint(&original.free))
+            && copy.names.declared.is_subset(&original.declared)
+            && self.locals.reach(&place.nodes, original, &copy.names) == Reach::Nowhere;
+        is_faithful.then_some(Branch { text: copy.text?, goes_first, names: copy.names })
+    }
+
+    /// An edit that adds or removes lines changes every `__LINE__` below it, wherever and whenever that runs.
+    fn moves_a_line_value(&self, edit: &Edit) -> bool {
+        self.last_line_value.is_some_and(|offset| offset >= edit.range.end)
+            && occurrences(b"\n", &edit.text) != occurrences(b"\n", &self.tree.bytes[edit.range.clone()])
+    }
+}
+
+impl Route {
+    fn goes_first(&self) -> bool {
+        self.copy.as_ref().is_some_and(|copy| copy.goes_first)
+    }
+
+    /// Whether this copy, standing first, would declare a name that `other`'s copy within it needs undeclared.
+    fn misleads(&self, other: &Self) -> bool {
+        let (Some(outer), Some(first), Some(inner), Some(second)) =
+            (&self.place, &self.copy, &other.place, &other.copy)
+        else {
+            return false;
+        };
+        !std::ptr::eq(self, other)
+            && covers(&outer.nodes, &inner.nodes)
+            && !first.names.declared.is_disjoint(&second.names.free)
+    }
+}
+
+fn occurrences(needle: &[u8], text: &[u8]) -> usize {
+    text.windows(needle.len()).filter(|window| *window == needle).count()
+}

@@ -1,0 +1,129 @@
+//! The syntax tree as a list in source order, so that a subtree is a range of indexes and no walk recurses.
+
+use std::ops::Range;
+
+use lib_ruby_parser::Node;
+
+use crate::source::children;
+
+pub struct Tree<'a> {
+    pub bytes: &'a [u8],
+    entries: Vec<Entry<'a>>,
+}
+
+struct Entry<'a> {
+    node: &'a Node,
+    parent: Option<usize>,
+    end: usize,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Node, bytes: &'a [u8]) -> Self {
+        let mut entries = Vec::new();
+        let mut pending = vec![(root, None)];
+        while let Some((node, parent)) = pending.pop() {
+            let index = entries.len();
+            entries.push(Entry { node, parent, end: index + 1 });
+            pending.extend(children(node).into_iter().rev().map(|child| (child, Some(index))));
+        }
+        for index in (0..entries.len()).rev() {
+            if let Some(parent) = entries[index].parent {
+                entries[parent].end = entries[parent].end.max(entries[index].end);
+            }
+        }
+        Self { bytes, entries }
+    }
+
+    /// Parents come before their children.
+    pub fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.entries.iter().map(|entry| entry.node).enumerate()
+    }
+
+    pub fn node(&self, index: usize) -> &'a Node {
+        self.entries[index].node
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.entries[index].parent
+    }
+
+    /// The node and all below it.
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.entries[index].end
+    }
+
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let end = self.entries[index].end;
+        let within = move |child: usize| (child < end).then_some(child);
+        std::iter::successors(within(index + 1), move |&child| within(self.entries[child].end))
+    }
+
+    /// The node, then its parent, and so on.
+    pub fn upwards(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.parent(index))
+    }
+
+    pub fn range(&self, index: usize) -> Range<usize> {
+        range(self.node(index))
+    }
+
+    pub fn text(&self, node: &Node) -> &'a [u8] {
+        &self.bytes[range(node)]
+    }
+
+    /// Computes a value for every node from its parent's. `derive` gets the parent's value, the parent and the node.
+    pub fn inherit<Value: Copy>(&self, root: Value, derive: impl Fn(Value, usize, usize) -> Value) -> Vec<Value> {
+        let mut values: Vec<Value> = Vec::with_capacity(self.entries.len());
+        for (index, entry) in self.entries.iter().enumerate() {
+            values.push(entry.parent.map_or(root, |parent| derive(values[parent], parent, index)));
+        }
+        values
+    }
+}
+
+pub fn range(node: &Node) -> Range<usize> {
+    node.expression().to_range()
+}
+
+pub fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+/// Whether the field holds this very node.
+pub fn is(field: &Node, node: &Node) -> bool {
+    std::ptr::eq(field, node)
+}
+
+pub fn holds(field: &Option<Box<Node>>, node: &Node) -> bool {
+    field.as_deref().is_some_and(|field| is(field, node))
+}
+
+pub fn without_parentheses(mut node: &Node) -> &Node {
+    while let Node::Begin(begin) = node {
+        let [only] = &begin.statements[..] else { break };
+        node = only;
+    }
+    node
+}
+
+/// The receiver and the method's name, if the node is a call.
+pub fn call(node: &Node) -> Option<(Option<&Node>, &str)> {
+    match node {
+        Node::Send(send) => Some((send.recv.as_deref(), &send.method_name)),
+        Node::CSend(send) => Some((Some(&send.recv), &send.method_name)),
+        _ => None,
+    }
+}
+
+/// The call that a block or lambda hangs on.
+pub fn block_call(node: &Node) -> Option<&Node> {
+    match node {
+        Node::Block(block) => Some(&block.call),
+        Node::Numblock(block) => Some(&block.call),
+        _ => None,
+    }
+}
+
+pub fn is_method(node: &Node) -> bool {
+    matches!(node, Node::Def(_) | Node::Defs(_))
+}
