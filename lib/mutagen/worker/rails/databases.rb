@@ -1,0 +1,111 @@
+# frozen_string_literal: true
+
+require_relative "database"
+require_relative "guard"
+require_relative "memory_databases"
+require_relative "provisioner"
+require_relative "slot_database"
+
+module MutagenWorker
+  class RailsApp
+    # Points all of the app's connection pools at the databases of this process's slot.
+    class Databases
+      def initialize(scratch:, token:)
+        @scratch = scratch
+        @provisioner = Provisioner.new(scratch: scratch, token: token)
+        @memory = MemoryDatabases.new(scratch)
+        @pool_configs = ObjectSpace::WeakMap.new
+        @slot = nil
+        @in_slot = nil
+      end
+
+      # Called for each connection pool as the app sets it up.
+      def adopt(pool_config)
+        config = pool_config.db_config
+        Guard.check_configuration(Database.of(config)) unless slot_database_at(config)
+        @pool_configs[pool_config] = pool_config
+        redirect(config)
+      end
+
+      # Called around each new connection, which the block makes.
+      def connect(config)
+        slot_database_at(config)&.claim
+        yield.tap { |connection| @memory.restore(config, connection) }
+      end
+
+      def provision(count)
+        configs = ::ActiveRecord::Base.configurations.configurations.select do |config|
+          # Older apps name a second database as an environment, such as "legacy_test".
+          config.env_name == ::Rails.env || config.env_name.end_with?("_#{::Rails.env}")
+        end
+        disconnect
+        @provisioner.provision((configs | @pool_configs.keys.map(&:db_config)).map { Database.of(_1) }, count)
+      end
+
+      def enter(slot)
+        return if @slot == slot
+
+        disconnect
+        @slot = slot
+        @in_slot = nil
+        return if @pool_configs.size.zero?
+
+        (::ActiveRecord::Base.configurations.configurations | @pool_configs.keys.map(&:db_config)).each { redirect(_1) }
+      end
+
+      def checkpoint
+        disconnect
+        @in_slot&.each(&:checkpoint)
+      end
+
+      # No connection may cross a fork, and the child starts from what this process has written so far.
+      alias before_fork checkpoint
+
+      def after_fork = @provisioner.after_fork
+
+      def dirty? = in_slot.map(&:hand_back).include?(:dirty)
+
+      def reset(slot) = slot_databases(slot).each(&:reset)
+
+      def release
+        disconnect
+        @provisioner.release
+      end
+
+      private
+
+      # Not before it is needed: a slot may be entered before Rails has loaded.
+      def in_slot = @in_slot ||= @slot ? slot_databases(@slot) : []
+
+      def slot_databases(slot)
+        @provisioner.copies.each_with_index.map do |copies, index|
+          SlotDatabase.new(copies, slot, File.join(@scratch, "rails-slot-#{slot}-#{index}"))
+        end
+      end
+
+      def redirect(config)
+        return if in_slot.empty? || slot_database_at(config)
+
+        database = Database.of(config)
+        target = in_slot.find { _1.original.same_place?(database) }
+        target ||= in_slot.find { _1.original.same_name?(database) } if database.replica?
+        config._database = target.name if target
+      end
+
+      def slot_database_at(config)
+        return if in_slot.empty?
+
+        database = Database.of(config)
+        in_slot.find { _1.at?(database) }
+      end
+
+      def disconnect
+        # PoolConfig#pool would make a pool where a fork has discarded it.
+        @pool_configs.keys.filter_map { _1.instance_variable_get(:@pool) }.each do |pool|
+          @memory.save(pool)
+          pool.disconnect!
+        end
+      end
+    end
+  end
+end

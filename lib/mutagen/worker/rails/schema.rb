@@ -1,0 +1,58 @@
+# frozen_string_literal: true
+
+module MutagenWorker
+  class RailsApp
+    # Rails' own database tasks. They move the app's connection, so each runs in a fork.
+    module Schema
+      class Failed < StandardError; end
+
+      class << self
+        def file?(database)
+          config = database.config
+          file = tasks.respond_to?(:schema_dump_path) ? tasks.schema_dump_path(config) : tasks.dump_filename(config.name)
+          !file.nil? && File.exist?(file)
+        end
+
+        def create(database)
+          in_fork { tasks.create(database.config) }
+          load_into(database)
+        end
+
+        def load_into(database)
+          raise Failed, "there is no schema file for it" unless file?(database)
+
+          in_fork do
+            ::ActiveRecord::Base.establish_connection(database.config)
+            tasks.load_schema(database.config)
+            ::ActiveRecord::Base.connection_pool.disconnect!
+          end
+        end
+
+        def drop(database) = in_fork { tasks.drop(database.config) }
+
+        private
+
+        def tasks = ::ActiveRecord::Tasks::DatabaseTasks
+
+        def in_fork(&task)
+          IO.pipe do |reader, writer|
+            pid = fork { perform(writer, &task) }
+            writer.close
+            message = reader.read
+            raise Failed, message unless Process.wait2(pid).last.success?
+          end
+        end
+
+        def perform(errors)
+          ENV["VERBOSE"] = "false"
+          yield
+          exit!(0)
+        rescue StandardError, ScriptError, SystemExit => e
+          errors.write(e.message)
+        ensure
+          exit!(1)
+        end
+      end
+    end
+  end
+end

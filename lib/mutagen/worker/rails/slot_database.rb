@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+require "monitor"
+
+module MutagenWorker
+  class RailsApp
+    # One database of one slot, as one process sees it.
+    #
+    # Processes that take turns on a slot expect different contents: a fresh one the test database as it was, a warm
+    # one its fixtures as well. So each remembers the snapshot that it descends from, and a marker file says which
+    # snapshot the database holds and whether anyone has used it since. A process restores its own when they differ.
+    class SlotDatabase
+      BASE = "base"
+
+      def initialize(copies, slot, marker)
+        @copies = copies
+        @slot = slot.to_s
+        @marker = marker
+        @snapshot = BASE
+        @claimed = false
+        @lock = Monitor.new
+      end
+
+      def original = @copies.original
+
+      def name = @copies.name(@slot)
+
+      def at?(database)
+        mine = original.renamed(name)
+        database.replica? ? mine.same_name?(database) : mine.same_place?(database)
+      end
+
+      # Before this process connects.
+      def claim
+        @lock.synchronize do
+          next if @claimed
+
+          restore(@snapshot) unless marked == [@snapshot, "clean"] && @copies.intact?(@slot)
+          mark(@snapshot, "used")
+          @copies.watch { mark(@snapshot, "used") }
+          @claimed = true
+        end
+      end
+
+      # Makes what this process has written the starting point of its forks. Its connections must be closed.
+      def checkpoint
+        return unless @claimed
+
+        if @copies.changed?(@slot, @snapshot)
+          @snapshot = "#{@slot}_#{Random.urandom(4).unpack1("H*")}"
+          @copies.save(@slot, @snapshot)
+        end
+        mark(@snapshot, "clean")
+        @claimed = false
+      end
+
+      # After a child's tests.
+      def hand_back
+        return :clean unless @claimed
+        return :dirty if @copies.changed?(@slot, @snapshot)
+
+        mark(@snapshot, "clean")
+        :clean
+      end
+
+      # Goes back to the snapshot last used, which the next child most likely wants too.
+      def reset
+        snapshot, state = marked
+        return if state == "clean" && @copies.intact?(@slot)
+
+        restore(snapshot)
+        mark(snapshot, "clean")
+      end
+
+      private
+
+      def restore(snapshot)
+        mark(snapshot, "used")
+        @copies.restore(@slot, snapshot)
+      end
+
+      # A symbolic link is replaced in one step, so a kill cannot tear it.
+      def mark(snapshot, state)
+        draft = "#{@marker}.#{Process.pid}"
+        File.symlink("#{snapshot} #{state}", draft)
+        File.rename(draft, @marker)
+      end
+
+      def marked = File.symlink?(@marker) ? File.readlink(@marker).split : [BASE, "clean"]
+    end
+  end
+end

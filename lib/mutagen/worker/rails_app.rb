@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+require_relative "rails/active_record_hooks"
+require_relative "rails/databases"
+require_relative "rails/parallel_hooks"
+require_relative "rails/templates"
+require_relative "rails/test_log"
+require_relative "rails/warm_up"
+
+module MutagenWorker
+  # What a Rails app needs at each point in the life of a worker: a database per slot, and a warm start.
+  # Every method is harmless when the tests never load Rails, or Rails has no Active Record.
+  class RailsApp
+    def initialize(root:, scratch:, token:)
+      @root = root
+      @databases = Databases.new(scratch: scratch, token: token)
+      @hooks = ActiveRecordHooks.new(@databases)
+      @templates = Templates.new(File.join(scratch, "rails-templates"))
+      @log = TestLog.new(File.join(scratch, "rails-log-size"))
+      @entered = false
+    end
+
+    # Given a slot, the app boots on that slot's databases, so what its test helper writes stays there.
+    def before_boot(slot = nil)
+      ENV.update("RAILS_ENV" => "test", "DISABLE_SPRING" => "1", "PARALLEL_WORKERS" => "1")
+      # On macOS, libpq's GSS negotiation crashes a forked process.
+      ENV["PGGSSENCMODE"] ||= "disable" if RUBY_PLATFORM.include?("darwin")
+      @databases.enter(slot) if slot
+      @hooks.install_when_loaded
+    end
+
+    def after_boot
+      @hooks.install
+      @templates.record if booted?
+    end
+
+    # Returns nil, or a sentence saying why only one job is possible.
+    def provision(count)
+      return unless booted?
+
+      @log.remember_size
+      ParallelHooks.before_fork
+      @databases.provision(count) if defined?(::ActiveRecord::Railtie)
+    end
+
+    def enter_slot(number)
+      @databases.enter(number)
+      @entered = true
+      ParallelHooks.setup(number) if booted?
+    end
+
+    def warm(paths, &between_steps)
+      WarmUp.new(root: @root, templates: @templates, fixtures: @entered, &between_steps).run(paths) if booted?
+    end
+
+    def before_fork
+      @databases.before_fork
+      @log.trim_if_large
+    end
+
+    def after_fork = @databases.after_fork
+
+    def dirty? = @databases.dirty?
+
+    def reset_slot(number) = @databases.reset(number)
+
+    def checkpoint(_number) = @databases.checkpoint
+
+    def leave_slot(number)
+      ParallelHooks.teardown(number) if booted?
+    end
+
+    def release
+      @databases.release
+      @log.trim
+    end
+
+    private
+
+    def booted? = defined?(::Rails.application) && ::Rails.application&.initialized?
+  end
+end
