@@ -11,5 +11,6 @@ RSpec.configure do |config|
   config.mock_with(:rspec) { |mocks| mocks.verify_partial_doubles = true }
 
   config.include ProjectHelpers
+  config.before(:example, :debian_only) { skip "needs Debian's Ruby" } unless RbConfig::CONFIG["prefix"] == "/usr"
   config.after(:suite) { TempProject.remove_all }
 end

@@ -68,7 +68,8 @@ RSpec.describe "The edit shown is the program judged" do
   %w[precedence literals special_forms encodings].each do |fixture|
     it "makes only mutants that parse in #{fixture}, with every operator" do
       project = fixture_project(fixture)
-      edits = Oracle::Edit.listed_in(JSON.parse(project.mutagen("list", "--operator", "all", "--format", "json").stdout))
+      listing = project.mutagen("list", "--operator", "all", "--format", "json")
+      edits = Oracle::Edit.listed_in(JSON.parse(listing.stdout))
       edits.each { |edit| project.write("mutants/#{edit.id}.rb", edit.apply(File.binread(project.path(edit.file)))) }
       check = 'Dir["mutants/*.rb"].each { |file| RubyVM::InstructionSequence.compile_file(file) }'
 
