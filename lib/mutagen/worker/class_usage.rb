@@ -1,0 +1,50 @@
+# frozen_string_literal: true
+
+module MutagenWorker
+  # Notes which models, controllers, jobs and mailers a traced test uses. A test can depend on a validation or a
+  # filter without running a line of the file that declares it.
+  class ClassUsage
+    # By Active Support load hook: the methods that any use of an instance, or of the class, goes through.
+    WATCHED = {
+      active_record: { instance: :init_internals, class: :relation },
+      action_controller: { instance: :process_action },
+      active_job: { instance: :initialize },
+      action_mailer: { instance: :process_action }
+    }.freeze
+
+    def initialize
+      @used = {}.compare_by_identity
+      @names = {}.compare_by_identity
+      WATCHED.each { |hook, methods| watch(hook, methods) } if defined?(::ActiveSupport.on_load)
+    end
+
+    # The names of the classes used since the last call, with those of their own modules and superclasses.
+    def drain
+      used = @used.to_a
+      @used.clear
+      used.flat_map { |klass, base| @names[klass] ||= (klass.ancestors - base.ancestors).filter_map(&:name) }.uniq
+    end
+
+    private
+
+    def watch(hook, methods)
+      used = @used
+      spy = method(:spy)
+      ::ActiveSupport.on_load(hook, yield: true) do |base|
+        spy.call(base, methods[:instance]) { |instance| used[instance.class] = base }
+        spy.call(base.singleton_class, methods[:class]) { |klass| used[klass] = base } if methods[:class]
+      end
+    end
+
+    def spy(owner, name, &on_call)
+      owner.prepend(Module.new do
+        define_method(name) do |*arguments, &block|
+          on_call.call(self)
+          super(*arguments, &block)
+        end
+        ruby2_keywords name
+        private name if owner.private_method_defined?(name)
+      end)
+    end
+  end
+end

@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module MutagenWorker
+  # Gives Ruby other source for a file as it is required or loaded, so that the file on disk is never written.
+  module LoadHook
+    ISEQ = RubyVM::InstructionSequence
+    # Taken early, since a late require may come while a test has faked the file system.
+    REALPATH = File.method(:realpath)
+
+    class << self
+      # The block gets each file's real path, and returns the bytes to run in its place, or nil.
+      def install(&source_for)
+        @source_for = source_for
+        step_in_front
+        # Bootsnap prepends a hook that never calls super.
+        ISEQ.singleton_class.define_singleton_method(:prepend) do |*modules|
+          super(*modules).tap { LoadHook.step_in_front }
+        end
+      end
+
+      # A new module each time, as prepending one again does not move it.
+      def step_in_front
+        hook = Module.new do
+          def load_iseq(path) = LoadHook.compile(path) || (super if defined?(super))
+        end
+        Module.instance_method(:prepend).bind_call(ISEQ.singleton_class, hook)
+      end
+
+      def compile(path)
+        real_path = REALPATH.call(path)
+        source = @source_for.call(real_path.b)
+        quietly { ISEQ.compile(source.dup.force_encoding(Encoding::UTF_8), path, real_path, 1) } if source
+      end
+
+      private
+
+      # Probes draw warnings that the plain file would not, and some suites fail on any warning.
+      def quietly
+        verbose = $VERBOSE
+        $VERBOSE = nil
+        yield
+      ensure
+        $VERBOSE = verbose
+      end
+    end
+  end
+end

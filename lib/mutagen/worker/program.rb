@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+require_relative "../worker"
+require_relative "failure"
+require_relative "plain_app"
+require_relative "spawned"
+
+module MutagenWorker
+  # The steps of a test run before its first test, which every kind of worker takes some of: boot, enter a slot, warm.
+  class Program
+    # A failure that is already in words.
+    class Failed < StandardError
+      attr_reader :failure
+
+      def initialize(failure)
+        @failure = failure
+        super(failure.message)
+      end
+    end
+
+    attr_reader :app, :framework, :sources, :manifest
+
+    def initialize(scratch)
+      @scratch = scratch
+      @manifest = read("manifest")
+      Failure.root = root
+      @sources = Sources.new(manifest[:sources])
+      @app = build_app
+      require_relative "frameworks/#{manifest[:framework]}"
+      @framework = Frameworks.const_get(manifest[:framework].capitalize).new(manifest)
+    end
+
+    def root = manifest[:root]
+
+    # What the trace found, once there is one.
+    def plan = @plan ||= read("plan")
+
+    def boot
+      app.before_boot
+      set_up_bundle if manifest[:bundle]
+      framework.load { require manifest[:require] if manifest[:require] }
+      app.after_boot
+    end
+
+    # Runs the block between the suite's before and after hooks, on the slot's databases.
+    def in_slot(number, &block)
+      ENV["MUTAGEN_WORKER"] = number.to_s
+      ENV["TEST_ENV_NUMBER"] = number.zero? ? "" : (number + 1).to_s
+      app.enter_slot(number)
+      MutagenWorker.run_hooks(:slot_start, number)
+      framework.with_suite_hooks(&block)
+      MutagenWorker.run_hooks(:slot_end, number)
+      app.leave_slot(number)
+    end
+
+    def warm(&between_steps)
+      framework.warm
+      app.warm(plan[:late_files], &between_steps)
+    end
+
+    def invite_spawned(journal, order) = Spawned.invite("#{@scratch}/spawned.rb", journal, order)
+
+    # For all that runs outside tests and without a mutant.
+    def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")
+
+    def record_setup
+      setup_journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded,
+                                                                  turns: LOOP_BUDGET.turns)
+    end
+
+    def failure_for(error) = error.is_a?(Failed) ? error.failure : Failure.from(error)
+
+    private
+
+    def read(name) = Marshal.load(File.binread("#{@scratch}/#{name}")) # rubocop:disable Security/MarshalLoad
+
+    def build_app
+      return PlainApp.new(root: root) unless manifest[:rails]
+
+      require_relative "rails_app"
+      RailsApp.new(root: root, scratch: @scratch, token: manifest[:token])
+    end
+
+    # Done here and not by `bundle exec`, so that a gemspec's version.rb passes through the load hook.
+    def set_up_bundle
+      require "bundler"
+      # A mutated version would otherwise be written to the lockfile.
+      ::Bundler::Definition.no_lock = true
+      require "bundler/setup"
+    end
+  end
+end

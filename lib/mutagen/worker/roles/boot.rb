@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+require_relative "../channel"
+require_relative "../forker"
+require_relative "../program"
+require_relative "slot"
+
+module MutagenWorker
+  # Loads the app and its tests once, owns the run's databases, and forks the slots.
+  class Boot
+    def initialize(program, channel)
+      @program = program
+      @channel = channel
+      @forker = Forker.new(program.app, channel)
+    end
+
+    def run
+      load_project
+      while (command = @channel.receive)
+        @channel.reply(obey(command))
+      end
+    rescue Exception => e # rubocop:disable Lint/RescueException -- `abort` and syntax errors stop a boot too
+      @channel.reply(failure: @program.failure_for(e).to_h)
+    ensure
+      @program.app.release if @loaded
+    end
+
+    private
+
+    def load_project
+      Process.setproctitle("mutagen boot")
+      journal = @program.setup_journal
+      Tracer.new(@program.manifest[:probe_count]).attach(journal)
+      @program.invite_spawned(journal, trace: true)
+      @program.boot
+      Process.setproctitle("mutagen boot")
+      @loaded = true
+      journal.write(:suite, **@program.framework.describe)
+      @program.record_setup
+      @channel.reply(threads: thread_origins)
+    end
+
+    # Where each background thread started; none of them will be there after a fork.
+    def thread_origins
+      (Thread.list - [Thread.current]).map { |thread| thread.inspect[/ (\S.*:\d+) /, 1].to_s }
+    end
+
+    def obey(command)
+      case command
+      in { provision: count } then { obstacle: @program.app.provision(count), databases: @program.app.databases? }
+      in { renew: number } then { done: @forker.aside { @program.app.renew_slot(number) } }
+      in { slot: number, channel: path } then { done: start_slot(number, path) }
+      end
+    end
+
+    def start_slot(number, path)
+      pid = @forker.branch("slot #{number}")
+      return Process.detach(pid) && nil if pid
+
+      Slot.new(@program, Channel.new(path), number).run
+    ensure
+      exit!(0) unless pid
+    end
+  end
+end

@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+require_relative "../forker"
+require_relative "../test_run"
+require_relative "../trace_run"
+
+module MutagenWorker
+  # Carries out one order in a process of its own: turns its mutant on, if it has one, runs its tests, and exits.
+  class Child
+    def initialize(program, order, slot)
+      @program = program
+      @order = order
+      @slot = slot
+      @journal = Journal.new(order[:journal])
+      order[:trace] ? start_tracing : activate
+      program.invite_spawned(@journal, order)
+    end
+
+    # Never returns. at_exit hooks are skipped, as they belong to a whole run of the suite.
+    def run
+      pid = Process.pid
+      yield self
+      leave(@program.app.dirty? ? Forker::DIRTY : Forker::CLEAN)
+    rescue Exception => e # rubocop:disable Lint/RescueException -- `exit` escapes both frameworks
+      # A test's own fork may unwind to here, and has no verdict to give.
+      leave(e.is_a?(SystemExit) ? e.status : 1) if Process.pid != pid
+      abandon(e)
+    end
+
+    def run_tests(rebooted: false)
+      MutagenWorker.run_hooks(:before_mutant, @slot)
+      tests = rebooted ? find_tests_again : @order[:tests].map { |index| [index, index] }
+      (@order[:trace] ? TraceRun : TestRun).new(@program, @order, @journal).call(tests)
+    end
+
+    def abandon(error)
+      @journal.write(:abandoned, failure: @program.failure_for(error).to_h, **MutagenWorker.recorder.drain)
+    ensure
+      leave(Forker::DIRTY)
+    end
+
+    private
+
+    def start_tracing = Tracer.new(@program.manifest[:probe_count]).attach(@journal)
+
+    def activate
+      switch = MutagenWorker.recorder.attach(@journal)
+      switch.activate(*@order[:switch]) if @order[:switch]
+      @program.sources.splice(*@order[:splice], @journal) if @order[:splice]
+      LOOP_BUDGET.restart(*@program.plan[:setup_budget])
+      LOOP_BUDGET.on_runaway = lambda do |turns|
+        @journal.write(:runaway, turns: turns, **switch.drain)
+        leave(Forker::DIRTY)
+      end
+    end
+
+    # Pairs of a test's index in this process and its index in the first boot. A mutant can change which tests get
+    # defined; then the plan is void, and the tests as they now stand run in their usual order.
+    def find_tests_again
+      keys = @program.framework.keys
+      planned = @program.plan[:keys]
+      return find_planned(keys, planned) if keys.size == planned.size && (keys - planned).empty?
+
+      @journal.write(:reshaped)
+      indexes = planned.each_with_index.to_h
+      wanted = @order[:tests].to_h { |index| [index, true] }
+      pairs = keys.each_with_index.map { |key, here| [here, indexes[key]] }
+      pairs.select { |_, index| index.nil? || wanted[index] }
+    end
+
+    def find_planned(keys, planned)
+      here = keys.each_with_index.to_h
+      @order[:tests].map { |index| [here.fetch(planned[index]), index] }
+    end
+
+    def leave(status)
+      $stdout.flush if @program.manifest[:show_output]
+    ensure
+      exit!(status)
+    end
+  end
+end

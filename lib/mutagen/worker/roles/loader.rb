@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+require_relative "../channel"
+require_relative "../program"
+require_relative "child"
+
+module MutagenWorker
+  # Boots the project again, slowly: it pauses before the file that an order names and forks a child there, which
+  # loads the spliced file and finishes the boot. A child forked before anything has loaded is a fresh process.
+  class Loader
+    START = :start
+    FINISH = :finish
+
+    def initialize(program, channel, number)
+      @program = program
+      @channel = channel
+      @number = number
+      @forker = Forker.new(program.app, channel)
+      @passed = {}
+    end
+
+    def run
+      Process.setproctitle("mutagen loader #{@number}")
+      Switch.new(@program.manifest[:method_probes]).attach(nil)
+      @program.sources.before_load = method(:pause)
+      pause(START)
+      @program.boot
+      @program.in_slot(@number) { warm_and_test }
+    rescue Exception => e # rubocop:disable Lint/RescueException -- a mutant can break loading in any way
+      @child ? @child.abandon(e) : @channel.reply(failure: @program.failure_for(e).to_h)
+    end
+
+    private
+
+    def warm_and_test
+      @entered = true
+      catch(:forked) { @program.warm { throw :forked if @child } } unless @child
+      pause(FINISH)
+      @child.run { |child| child.run_tests(rebooted: true) }
+    end
+
+    # Returns in a child, or when the next order needs a later point of the boot.
+    def pause(point)
+      return if @child || @passed[point]
+
+      @checkpoint_taken = false
+      until @child
+        @order ||= (@channel.receive || exit!(0))[:order]
+        wanted = @order[:pause]
+        break unless wanted == point || point == FINISH || @passed[wanted]
+
+        carry_out(@order, too_late: @passed[wanted])
+        @order = nil
+      end
+      @passed[point] = true
+    end
+
+    def carry_out(order, too_late:)
+      return @channel.reply(too_late: true) if too_late
+
+      checkpoint
+      pid = @forker.branch("child #{order[:title]}")
+      return @child = Child.new(@program, order, @number) unless pid
+
+      ending = @forker.supervise(pid)
+      @forker.aside { @program.app.reset_slot(@number) } if resets? && ending[:exit_status] != Forker::CLEAN
+      @channel.reply(ending.merge(needs_renewal: !@entered))
+    end
+
+    def resets? = @entered && @program.app.databases?
+
+    def checkpoint
+      @program.app.checkpoint(@number) if resets? && !@checkpoint_taken
+      @checkpoint_taken = true
+    end
+  end
+end

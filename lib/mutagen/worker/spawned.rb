@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+require_relative "sources"
+require_relative "switch"
+require_relative "tracer"
+
+module MutagenWorker
+  # Carries the trace, or the active mutant, into any Ruby that the project spawns.
+  module Spawned
+    VARIABLE = "MUTAGEN_PARENT"
+
+    class << self
+      # In the parent. `entry` is a file that calls `join`.
+      def invite(entry, journal, order)
+        message = [Marshal.dump(order.slice(:trace, :switch, :splice).merge(journal: journal.path))].pack("m0")
+        environments.each do |environment|
+          environment[VARIABLE] = message
+          options = environment["RUBYOPT"].to_s
+          environment["RUBYOPT"] = "-r#{entry} #{options}".strip unless options.include?(entry)
+        end
+      end
+
+      # In the spawned Ruby.
+      def join(scratch)
+        return unless ENV.key?(VARIABLE) && MutagenWorker.recorder.nil?
+
+        # rubocop:disable Security/MarshalLoad -- both come from this run
+        order = Marshal.load(ENV.fetch(VARIABLE).unpack1("m0"))
+        manifest = Marshal.load(File.binread("#{scratch}/manifest"))
+        # rubocop:enable Security/MarshalLoad
+        journal = Journal.new(order[:journal])
+        sources = Sources.new(manifest[:sources])
+        sources.splice(*order[:splice], journal) if order[:splice]
+        recorder_for(order, manifest).attach(journal, spawned: true)
+      end
+
+      private
+
+      # Bundler.with_unbundled_env goes back to a copy of the environment from before Bundler loaded.
+      def environments = defined?(::Bundler::ORIGINAL_ENV) ? [ENV, ::Bundler::ORIGINAL_ENV] : [ENV]
+
+      def recorder_for(order, manifest)
+        return Tracer.new(manifest[:probe_count]) if order[:trace]
+
+        Switch.new(manifest[:method_probes]).tap { |switch| switch.activate(*order[:switch]) if order[:switch] }
+      end
+    end
+  end
+end

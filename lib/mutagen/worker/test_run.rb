@@ -1,0 +1,72 @@
+# frozen_string_literal: true
+
+require_relative "clock"
+require_relative "probes"
+
+module MutagenWorker
+  # Runs tests through a framework, which calls back for each one, and journals how they went.
+  class TestRun
+    def initialize(program, order, journal)
+      @program = program
+      @order = order
+      @journal = journal
+      @recorder = MutagenWorker.recorder
+    end
+
+    # Takes pairs of a test's index in this process and the index that the controller knows it by, if any.
+    def call(tests)
+      @known_as = tests.to_h
+      before_tests
+      @program.framework.run(tests.map(&:first), self)
+      @journal.write(:done, **summary)
+    end
+
+    def stopped? = @stopped
+
+    def started(test)
+      @last = @known_as[test]
+      @journal.write(:started, test: @last)
+      prepare(@last)
+    end
+
+    # Returns true to have the test run again.
+    def finished(_test, failure)
+      @journal.write(:finished, seconds: Clock.now - @started_at, failure: failure&.to_h, **observations)
+      note(failure)
+      false
+    end
+
+    # A hook that belongs to no one test failed; the test before it takes the blame.
+    def hook_failed(failure)
+      @journal.write(:hook_failed, failure: failure.to_h)
+      note(failure)
+    end
+
+    # Wraps tests that share context hooks.
+    def group(_tests) = yield
+
+    private
+
+    def before_tests = nil
+
+    def summary = @recorder.drain
+
+    def observations = @recorder.drain
+
+    def budget_for(index) = index ? @program.plan[:budgets][index] : @program.plan[:setup_budget]
+
+    def prepare(index)
+      # Ruby reseeds after a fork, and a mutant and its control must draw the same numbers.
+      Random.srand(@order[:seed] + index.to_i)
+      LOOP_BUDGET.restart(*budget_for(index))
+      @started_at = Clock.now
+    end
+
+    def note(failure)
+      return unless failure
+
+      warn(failure.message, *failure.frames) if @program.manifest[:show_output]
+      @stopped = true if @order[:fail_fast] && !@order[:tolerated].include?(@last)
+    end
+  end
+end

@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+require_relative "recorder"
+
+module MutagenWorker
+  # The recorder for unmutated code: how often each probe ran, and what kinds of input it saw.
+  # Operands are tested with `Class === value`, because any method called on them could be the app's or a mock's.
+  class Tracer < Recorder
+    # The bits of observation.rs.
+    LESS = 1
+    EQUAL = 2
+    GREATER = 4
+    TRUTHY = 8
+    FALSY = 16
+    OPAQUE = 32
+    NEUTRAL = 64
+    EFFECTIVE = 128
+    RELATIONS = { -1 => LESS, 0 => EQUAL, 1 => GREATER, nil => OPAQUE }.freeze
+    OPERANDS_KEPT = 6
+
+    # Hits by probe since the last drain.
+    attr_reader :counts
+
+    def initialize(probe_count)
+      super()
+      @counts = {}
+      @inputs = Hash.new(0)
+      @operands = {}
+      ARMED.fill(true, 0, probe_count)
+    end
+
+    def hit(probe)
+      count = @counts[probe]
+      first_hit(probe) unless count
+      @counts[probe] = count ? count + 1 : 1
+      nil
+    end
+
+    def compared(probe, left, right)
+      @inputs[probe] |= number?(left) && number?(right) ? RELATIONS[left <=> right] : OPAQUE
+      keep_operands(probe, left, right)
+    end
+
+    def computed(probe, left, right, neutral)
+      return @inputs[probe] |= OPAQUE unless number?(left) && number?(right)
+
+      @inputs[probe] |= right == neutral ? NEUTRAL : EFFECTIVE
+      keep_operands(probe, left, right)
+    end
+
+    def decided(probe, outcome)
+      @inputs[probe] |= outcome ? TRUTHY : FALSY
+    end
+
+    # Journal fields for what ran since the last call.
+    def drain
+      counts = @counts
+      inputs = @inputs
+      @counts = {}
+      @inputs = Hash.new(0)
+      probes = counts.keys
+      { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs.values_at(*probes)) }
+    end
+
+    def operands
+      @operands.to_a.flat_map { |probe, pairs| pairs.map { |left, right| [probe, left.inspect, right.inspect] } }
+    end
+
+    private
+
+    # rubocop:disable Style/CaseEquality
+    def number?(value) = Integer === value || Float === value
+    # rubocop:enable Style/CaseEquality
+
+    # The app's strings and objects may be private, so they are never kept.
+    def printable?(value) = number?(value) || nil.equal?(value) || true.equal?(value) || false.equal?(value)
+
+    def keep_operands(probe, left, right)
+      pairs = @operands[probe]
+      return if pairs && pairs.size >= OPERANDS_KEPT
+      return unless printable?(left) && printable?(right)
+
+      pairs ||= @operands[probe] = []
+      pair = [left, right]
+      pairs << pair unless pairs.include?(pair)
+    end
+  end
+end
