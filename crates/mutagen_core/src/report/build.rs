@@ -1,6 +1,7 @@
 //! Makes a report from a catalog, and fills in what the engine found.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::json::FORMAT_VERSION;
 use super::model::*;
@@ -88,11 +89,13 @@ fn mutant_report(source: &Source, mutant: &Mutant) -> MutantReport {
         let position = source.position(offset);
         Position { line: position.line as u32, column: position.column as u32 }
     };
+    let location = |range: &Range<usize>| Location { start: position(range.start), end: position(range.end) };
+    let expression = mutant.swap.as_ref().map(|swap| &swap.range).filter(|range| **range != mutant.edit.range);
     MutantReport {
         id: mutant.id.clone(),
         operator: mutant.operator.into(),
         description: mutant.description.clone(),
-        location: Location { start: position(mutant.edit.range.start), end: position(mutant.edit.range.end) },
+        location: location(&mutant.edit.range),
         replacement: source.decode(&mutant.edit.text).into(),
         status: if mutant.ignored.is_some() { Status::Ignored } else { Status::Pending },
         status_reason: mutant.ignored.clone(),
@@ -101,7 +104,11 @@ fn mutant_report(source: &Source, mutant: &Mutant) -> MutantReport {
         tests_completed: 0,
         duration: 0,
         load_time: false,
-        mutagen: MutantData { subject: mutant.subject.clone(), ..MutantData::default() },
+        mutagen: MutantData {
+            subject: mutant.subject.clone(),
+            expression: expression.map(location),
+            ..MutantData::default()
+        },
     }
 }
 
@@ -116,4 +123,5 @@ fn judge(mutant: &mut MutantReport, judgement: Judgement, listed_tests: usize) {
     mutant.mutagen.reaching_tests = judgement.reaching_tests.max(judgement.covered_by.len() as u32);
     // Observations are kept to explain survivors.
     mutant.mutagen.observation = judgement.observation.filter(|_| judgement.status == Status::Survived);
+    mutant.mutagen.expression.take_if(|_| mutant.mutagen.observation.is_none());
 }

@@ -112,6 +112,9 @@ pub struct MutantData {
     pub reaching_tests: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub observation: Option<Observation>,
+    /// The expression that the observation is about, where that is not the mutant's own location.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expression: Option<Location>,
     /// The baseline lists it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub accepted: bool,

@@ -1,0 +1,133 @@
+//! A mutant's edit as the rows of a diff.
+
+use std::ops::Range;
+
+use similar::{Algorithm, ChangeTag};
+
+use super::lines::Lines;
+use super::words::clip;
+use crate::report::model::MutantReport;
+
+/// How many characters of a very long line are kept on each side of the edit.
+const MARGIN: usize = 160;
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// Lines to show before and after the edit.
+    pub context: usize,
+    /// The most rows of one kind in a row.
+    pub run: usize,
+}
+
+pub const BRIEF: Extent = Extent { context: 0, run: 6 };
+pub const FULL: Extent = Extent { context: 3, run: usize::MAX };
+
+pub enum Row {
+    Code {
+        change: ChangeTag,
+        line: usize,
+        /// The text before the edit, in it, and after it.
+        parts: [String; 3],
+    },
+    Omitted(usize),
+}
+
+/// One side of the diff: whole lines, with the edit's place in them.
+struct Side {
+    text: String,
+    edit: Range<usize>,
+    rows: Vec<Range<usize>>,
+}
+
+impl Side {
+    fn new(before: &str, edited: &str, after: &str) -> Self {
+        let text = [before, edited, after].concat();
+        let mut start = 0;
+        let rows = text.split('\n').map(|line| {
+            let row = start..start + line.trim_end_matches('\r').len();
+            start += line.len() + 1;
+            row
+        });
+        Self { rows: rows.collect(), edit: before.len()..before.len() + edited.len(), text }
+    }
+
+    fn lines(&self) -> Vec<&str> {
+        self.rows.iter().map(|row| &self.text[row.clone()]).collect()
+    }
+
+    fn parts(&self, row: usize) -> [String; 3] {
+        let Range { start, end } = self.rows[row];
+        let (from, to) = (self.edit.start.clamp(start, end), self.edit.end.clamp(start, end));
+        [start..from, from..to, to..end].map(|part| self.text[part].into())
+    }
+}
+
+pub fn rows(lines: &Lines, mutant: &MutantReport, extent: Extent) -> Vec<Row> {
+    let edit = lines.range(mutant.location);
+    let (first, last) = (lines.line_at(edit.start), lines.line_at(edit.end));
+    let before = tail(&lines.text[lines.line(first).start..edit.start]);
+    let after = head(&lines.text[edit.end..lines.line(last).end]);
+    let old = Side::new(&before, &lines.text[edit], &after);
+    let new = Side::new(&before, &mutant.replacement, &after);
+
+    let mut rows = context(lines, first.saturating_sub(extent.context).max(1)..first);
+    let (old_lines, new_lines) = (old.lines(), new.lines());
+    for operation in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+        let (_, old_rows, new_rows) = operation.as_tag_tuple();
+        if old_lines[old_rows.clone()] == new_lines[new_rows.clone()] {
+            add_run(&mut rows, ChangeTag::Equal, &old, old_rows, first, extent);
+        } else {
+            add_run(&mut rows, ChangeTag::Delete, &old, old_rows, first, extent);
+            add_run(&mut rows, ChangeTag::Insert, &new, new_rows, first, extent);
+        }
+    }
+    let last_of_file = lines.line_at(lines.text.len().saturating_sub(1));
+    rows.extend(context(lines, last + 1..(last + extent.context).min(last_of_file) + 1));
+    rows
+}
+
+/// As the lines of a plain diff, for formats that do their own colouring.
+pub fn plain(rows: &[Row]) -> Vec<String> {
+    let line = |row: &Row| match row {
+        Row::Code { change, parts, .. } => format!("{change} {}", parts.concat()),
+        Row::Omitted(count) => format!("  {}", omission(*count)),
+    };
+    rows.iter().map(line).collect()
+}
+
+pub fn omission(count: usize) -> String {
+    format!("… {count} more lines")
+}
+
+fn add_run(rows: &mut Vec<Row>, change: ChangeTag, side: &Side, run: Range<usize>, first_line: usize, extent: Extent) {
+    // Saying that one line was left out takes as much room as the line.
+    let shown = if run.len().saturating_sub(1) > extent.run { extent.run } else { run.len() };
+    rows.extend(run.clone().take(shown).map(|row| Row::Code {
+        change,
+        line: first_line + row,
+        parts: side.parts(row),
+    }));
+    if shown < run.len() {
+        rows.push(Row::Omitted(run.len() - shown));
+    }
+}
+
+fn context(lines: &Lines, numbers: Range<usize>) -> Vec<Row> {
+    let row = |line| {
+        let text = head(lines.text[lines.line(line)].trim_start_matches('\u{feff}').trim_end_matches('\r'));
+        Row::Code { change: ChangeTag::Equal, line, parts: [text, String::new(), String::new()] }
+    };
+    numbers.map(row).collect()
+}
+
+fn head(text: &str) -> String {
+    clip(text, MARGIN)
+}
+
+fn tail(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    match text.char_indices().nth_back(MARGIN) {
+        Some((start, _)) => format!("…{}", &text[start..]),
+        None => text.into(),
+    }
+}

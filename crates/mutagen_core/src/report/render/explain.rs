@@ -1,0 +1,106 @@
+//! Says in plain words why a mutant got its verdict. Code in these sentences is between backticks.
+
+use super::view::View;
+use super::words::{clip, count};
+use crate::findings::Status;
+use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, NEUTRAL, OPAQUE, Observation, TRUTHY};
+use crate::report::lookup::Entry;
+use crate::report::model::MutantReport;
+
+const EXPRESSION_LENGTH: usize = 70;
+
+/// Each completes "was reached with".
+const INPUTS: [(Inputs, &str); 7] = [
+    (LESS, "its left side below its right"),
+    (EQUAL, "both sides equal"),
+    (GREATER, "its left side above its right"),
+    (TRUTHY, "a true result"),
+    (FALSY, "a false or nil result"),
+    (EFFECTIVE, "a right side that changes the result"),
+    (NEUTRAL, "a right side that changes nothing"),
+];
+
+/// A survivor that shows that no test depends on anything its method does.
+pub fn replaces_whole_body(mutant: &MutantReport) -> bool {
+    mutant.status == Status::Survived && mutant.operator == "body"
+}
+
+/// The engine's own `status_reason` adds to this.
+pub fn why(view: &View, entry: Entry) -> String {
+    let mutant = entry.mutant;
+    let sentence = match mutant.status {
+        Status::Survived => {
+            let observed = mutant.mutagen.observation.as_ref().and_then(|it| observed(it, &expression(view, entry)));
+            return observed.unwrap_or_else(|| unobserved(mutant));
+        }
+        Status::Killed => "The tests fail with this edit, and pass without it.",
+        Status::Timeout => "With this edit the tests ran past a limit on time, loops or memory. That counts as caught.",
+        Status::NoCoverage => "No test reaches this code.",
+        Status::RuntimeError => "Mutagen could not judge this mutant. It counts against the score.",
+        Status::Ignored => "This mutant is left out, and does not count toward the score.",
+        Status::Pending => "This mutant has not been judged.",
+    };
+    sentence.into()
+}
+
+/// `None` if operands that the probes could not compare leave it open whether the value changed.
+fn observed(observation: &Observation, expression: &str) -> Option<String> {
+    let telling = observation.infection.differs_on & !OPAQUE;
+    let seen = seen(&observation.operands, expression);
+    if observation.inputs & telling != 0 {
+        let supplied = inputs(observation.inputs & telling, " and with ");
+        Some(format!(
+            "The value changed and no assertion noticed: `{expression}` was reached with {supplied}{seen}. \
+             Assert on what depends on it."
+        ))
+    } else if observation.inputs != 0 && observation.inputs & OPAQUE == 0 && telling != 0 {
+        let missing = inputs(telling, " or with ");
+        Some(format!(
+            "The tests never supplied the input: `{expression}` was never reached with {missing}{seen}. \
+             Add a test that does."
+        ))
+    } else {
+        None
+    }
+}
+
+fn unobserved(mutant: &MutantReport) -> String {
+    let tests = match mutant.tests_completed {
+        0 => "The tests pass".into(),
+        1 => "1 test ran and passed".into(),
+        number => format!("{} ran and passed", count(number as usize, "test")),
+    };
+    if replaces_whole_body(mutant) {
+        format!("{tests} without this method's body. Assert on what it returns or does.")
+    } else if mutant.load_time {
+        format!("This code runs while the project loads. {tests} with the edit: none depends on what it changes.")
+    } else {
+        format!("{tests} with the edit. Either none asserts on what it changes, or none has an input where it matters.")
+    }
+}
+
+fn inputs(set: Inputs, joint: &str) -> String {
+    let names: Vec<_> = INPUTS.iter().filter(|(input, _)| set & input != 0).map(|(_, name)| *name).collect();
+    names.join(joint)
+}
+
+/// A side that the expression spells out, like the 18 of `age >= 18`, is not repeated.
+fn seen(operands: &[(String, String)], expression: &str) -> String {
+    let words = || expression.split([' ', '(', ')']).filter(|word| !word.is_empty());
+    let fixed_left = operands.iter().all(|(left, _)| words().next() == Some(left));
+    let fixed_right = operands.iter().all(|(_, right)| words().next_back() == Some(right));
+    let value = |(left, right): &(String, String)| match (fixed_left, fixed_right) {
+        (_, true) => left.clone(),
+        (true, false) => right.clone(),
+        (false, false) => format!("({left}, {right})"),
+    };
+    let values: Vec<_> = operands.iter().map(value).collect();
+    if values.is_empty() { String::new() } else { format!("; seen: {}", values.join(", ")) }
+}
+
+/// On one line.
+fn expression(view: &View, Entry { path, mutant, .. }: Entry) -> String {
+    let lines = view.lines(path);
+    let text = &lines.text[lines.range(mutant.mutagen.expression.unwrap_or(mutant.location))];
+    clip(&text.split_whitespace().take(EXPRESSION_LENGTH).collect::<Vec<_>>().join(" "), EXPRESSION_LENGTH)
+}

@@ -1,0 +1,104 @@
+//! The formats that a report can be shown in.
+
+mod comparison;
+mod detail;
+mod escape;
+mod excerpt;
+mod explain;
+mod github;
+mod html;
+mod lines;
+mod listing;
+mod markdown;
+mod matrix;
+mod methods;
+mod overview;
+mod sarif;
+mod terminal;
+mod text;
+mod view;
+mod words;
+
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::lookup::LookupError;
+use super::model::Report;
+pub use comparison::Comparison;
+use view::View;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Github,
+    Sarif,
+    Html,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("There is no format {0:?}. The formats are {names}.", names = Format::NAMES.join(", "))]
+pub struct UnknownFormat(String);
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RenderOptions {
+    pub color: bool,
+    /// The output goes to GitHub Actions, which would obey a workflow command in the user's text.
+    pub actions: bool,
+}
+
+impl Format {
+    pub const NAMES: [&str; 6] = ["text", "json", "markdown", "github", "sarif", "html"];
+    const ALL: [Self; 6] = [Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Html];
+}
+
+impl FromStr for Format {
+    type Err = UnknownFormat;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
+        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        index.map(|index| Self::ALL[index]).ok_or_else(|| UnknownFormat(name.into()))
+    }
+}
+
+impl Report {
+    pub fn render(&self, format: Format, options: &RenderOptions) -> String {
+        match format {
+            Format::Text => text::render(&View::of(self), options),
+            Format::Github => {
+                self.annotations() + &self.render(Format::Text, &RenderOptions { actions: true, ..*options })
+            }
+            Format::Markdown if options.actions => escape::commands(&markdown::render(&View::of(self), usize::MAX)),
+            Format::Markdown => markdown::render(&View::of(self), usize::MAX),
+            Format::Json => escape::commands_in_json(self.to_json()),
+            Format::Sarif => escape::commands_in_json(sarif::render(&View::of(self))),
+            Format::Html => html::render(&View::of(self)),
+        }
+    }
+
+    /// Workflow commands for GitHub Actions, one a line.
+    pub fn annotations(&self) -> String {
+        github::annotations(&View::of(self))
+    }
+
+    pub fn step_summary(&self) -> String {
+        markdown::render(&View::of(self), github::SUMMARY_BYTES)
+    }
+
+    pub fn listing(&self, diffs: bool, options: &RenderOptions) -> String {
+        listing::render(&View::of(self), diffs, options)
+    }
+
+    /// All that is known of one mutant.
+    pub fn show(&self, id: &str, options: &RenderOptions) -> Result<String, LookupError> {
+        Ok(detail::render(&View::of(self), self.find(id)?, options))
+    }
+
+    /// Checks this report's verdicts against those of `fresh`, which may hold fewer mutants.
+    pub fn compare(&self, fresh: &Report, options: &RenderOptions) -> Comparison {
+        comparison::compare(&View::of(self), &View::of(fresh), options)
+    }
+}
