@@ -1,0 +1,4 @@
+en:
+  books:
+    book:
+      sold_out: Sold out
