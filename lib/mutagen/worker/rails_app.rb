@@ -43,6 +43,8 @@ module MutagenWorker
       @databases.provision(count) if defined?(::ActiveRecord::Railtie)
     end
 
+    def databases? = @databases.any?
+
     def enter_slot(number)
       @databases.enter(number)
       @entered = true
@@ -63,6 +65,8 @@ module MutagenWorker
     def dirty? = @databases.dirty?
 
     def reset_slot(number) = @databases.reset(number)
+
+    def renew_slot(number) = @databases.renew(number)
 
     def checkpoint(_number) = @databases.checkpoint
 

@@ -42,6 +42,8 @@ module MutagenWorker
         @provisioner.provision((configs | @pool_configs.keys.map(&:db_config)).map { Database.of(_1) }, count)
       end
 
+      def any? = in_slot.any? || @provisioner.copies.any?
+
       def enter(slot)
         return if @slot == slot
 
@@ -66,6 +68,8 @@ module MutagenWorker
       def dirty? = in_slot.map(&:hand_back).include?(:dirty)
 
       def reset(slot) = slot_databases(slot).each(&:reset)
+
+      def renew(slot) = slot_databases(slot).each(&:renew)
 
       def release
         disconnect

@@ -35,7 +35,7 @@ module MutagenWorker
         @lock.synchronize do
           next if @claimed
 
-          restore(@snapshot) unless marked == [@snapshot, "clean"] && @copies.intact?(@slot)
+          bring_to(@snapshot)
           mark(@snapshot, "used")
           @copies.watch { mark(@snapshot, "used") }
           @claimed = true
@@ -64,19 +64,18 @@ module MutagenWorker
       end
 
       # Goes back to the snapshot last used, which the next child most likely wants too.
-      def reset
-        snapshot, state = marked
-        return if state == "clean" && @copies.intact?(@slot)
+      def reset = bring_to(marked.first)
 
-        restore(snapshot)
-        mark(snapshot, "clean")
-      end
+      def renew = bring_to(BASE)
 
       private
 
-      def restore(snapshot)
+      def bring_to(snapshot)
+        return if marked == [snapshot, "clean"] && @copies.intact?(@slot)
+
         mark(snapshot, "used")
         @copies.restore(@slot, snapshot)
+        mark(snapshot, "clean")
       end
 
       # A symbolic link is replaced in one step, so a kill cannot tear it.
