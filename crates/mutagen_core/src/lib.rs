@@ -2,10 +2,14 @@
 
 pub mod catalog;
 pub mod digest;
+pub mod filters;
 pub mod findings;
 pub mod instrument;
 pub mod mutant;
+pub mod names;
 pub mod observation;
+pub mod operators;
 pub mod outline;
 pub mod report;
 pub mod source;
+mod walk;

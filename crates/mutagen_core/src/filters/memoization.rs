@@ -1,0 +1,88 @@
+use lib_ruby_parser::Node;
+
+use super::{Candidate, Filter};
+use crate::walk::Site;
+use crate::walk::syntax::{Call, Conditional, Method, statements, subtree, symbol_name};
+
+pub const FILTER: Filter = Filter {
+    name: "memoization",
+    summary: "Edits that only make a memoized value be computed again",
+    examples: &[
+        ("def rate = @rate ||= fetch", "def rate = @rate = fetch"),
+        (
+            "def rate; return @rate if defined?(@rate); @rate = fetch; end",
+            "def rate; return @rate if false; @rate = fetch; end",
+        ),
+    ],
+    applies,
+};
+
+fn applies(candidate: &Candidate) -> bool {
+    let site = candidate.site;
+    match (candidate.operator, site.node) {
+        ("assignment", Node::OrAsgn(memo)) => is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site),
+        ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
+        _ => false,
+    }
+}
+
+/// An instance or class variable, or an entry of something other than a local variable.
+fn is_cache(target: &Node) -> bool {
+    match target {
+        Node::Ivasgn(_) | Node::Cvasgn(_) | Node::Gvasgn(_) => true,
+        Node::IndexAsgn(entry) => !matches!(*entry.recv, Node::Lvar(_)),
+        _ => false,
+    }
+}
+
+/// `@items ||= []` and `@count ||= 0` hold state, which `=` would lose.
+fn is_empty_store(value: &Node) -> bool {
+    match value {
+        Node::Array(array) => array.elements.is_empty(),
+        Node::Hash(hash) => hash.pairs.is_empty(),
+        Node::Int(_) => true,
+        _ => Call::through_block(value).is_some_and(|call| {
+            let is_store = |name: &str| matches!(name, "Array" | "Hash" | "Set");
+            call.name == "new" && matches!(call.receiver, Some(Node::Const(class)) if is_store(&class.name))
+        }),
+    }
+}
+
+/// A memo is there for its value. One in mid-method or in `initialize` sets a default instead.
+fn is_read(site: &Site) -> bool {
+    let mut within_method = site.outwards().take_while(|site| Method::of(site.node).is_none());
+    let is_dropped = site.is_statement() && within_method.any(Site::has_next_statement);
+    !is_dropped && site.method().is_none_or(|method| method.name != "initialize")
+}
+
+/// `return @x if defined?(@x)` never returning, or `@x = y unless @x` always assigning.
+fn skips_guard(candidate: &Candidate, guard: &Conditional) -> Option<bool> {
+    let site = candidate.site;
+    let (variable, means_known) = tested_variable(guard.condition)?;
+    let (if_known, if_unknown) =
+        if means_known { (guard.if_true, guard.if_false) } else { (guard.if_false, guard.if_true) };
+    let is_variable = |node: &Node| matches!(node, Node::Ivar(read) if read.name == variable);
+    let assigns = |node: &Node| matches!(node, Node::Ivasgn(write) if write.name == variable && !write.value.as_deref().is_some_and(is_empty_store));
+    let is_memo = match if_known {
+        Some(Node::Return(exit)) => {
+            exit.args.first().is_some_and(is_variable) && subtree(site.method()?.body?).any(assigns)
+        }
+        Some(other) if !is_variable(other) => false,
+        _ => statements(if_unknown?).last().is_some_and(assigns),
+    };
+    Some(is_memo && candidate.change.writes(if means_known { "false" } else { "true" }))
+}
+
+/// The variable that a condition looks at, and whether true means that it has a value.
+fn tested_variable(condition: &Node) -> Option<(&str, bool)> {
+    match condition {
+        Node::Ivar(variable) => Some((&variable.name, true)),
+        Node::Defined(defined) => tested_variable(&defined.value),
+        Node::Begin(list) if list.statements.len() == 1 => tested_variable(&list.statements[0]),
+        _ => match Call::of(condition)? {
+            Call { name: "!" | "nil?", receiver, .. } => tested_variable(receiver?).map(|(name, known)| (name, !known)),
+            Call { name: "instance_variable_defined?", arguments: [name], .. } => Some((symbol_name(name)?, true)),
+            _ => None,
+        },
+    }
+}
