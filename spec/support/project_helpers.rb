@@ -21,3 +21,8 @@ RSpec::Matchers.define :exit_with do |*statuses|
   match { |result| statuses.include?(result.status) }
   failure_message { |result| "expected status #{statuses.join(" or ")}, got #{result.inspect}" }
 end
+
+RSpec::Matchers.define :show_our_backtrace do
+  match { |result| result.output.match?(%r{(lib/mutagen\b\S*\.rb|exe/mutagen):\d+|panicked at}) }
+  failure_message_when_negated { |result| "expected no backtrace of Mutagen's, got #{result.inspect}" }
+end
