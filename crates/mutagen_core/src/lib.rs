@@ -11,5 +11,6 @@ pub mod observation;
 pub mod operators;
 pub mod outline;
 pub mod report;
+pub mod selection;
 pub mod source;
 mod walk;

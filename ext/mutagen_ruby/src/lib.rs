@@ -1,1 +1,23 @@
 //! The Ruby face of `mutagen_core`: coarse calls and no logic.
+
+mod boundary;
+mod catalog;
+mod report;
+
+use magnus::{Error, Module, Object, RArray, RString, Ruby, TryConvert, function};
+use mutagen_core::digest::Digest;
+
+fn digest(parts: RArray) -> Result<String, Error> {
+    let parts = parts.into_iter().map(|part| RString::try_convert(part).map(boundary::bytes));
+    Ok(Digest::of_parts(parts.collect::<Result<Vec<_>, _>>()?).to_string())
+}
+
+#[magnus::init]
+fn init(ruby: &Ruby) -> Result<(), Error> {
+    boundary::quiet_panics();
+    let core = ruby.define_module("Mutagen")?.define_module("Core")?;
+    core.define_singleton_method("digest", function!(digest, 1))?;
+    catalog::define(ruby, core)?;
+    report::define(ruby, core)?;
+    Ok(())
+}

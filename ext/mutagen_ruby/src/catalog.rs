@@ -1,0 +1,132 @@
+//! `Mutagen::Core::Catalog`, the mutants of some files and the ones selected, and `Mutagen::Core::Changes`.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
+use mutagen_core::mutant::Mutant;
+use mutagen_core::report::{self, RunInfo};
+use mutagen_core::selection::{self, LineCoverage, Selection, Uncovered};
+use mutagen_core::source::Source;
+
+use crate::boundary::{bytes, from_json, guard, usage_error};
+use crate::report::Report;
+
+#[magnus::wrap(class = "Mutagen::Core::Catalog", free_immediately)]
+pub struct Catalog {
+    pub catalog: Arc<mutagen_core::catalog::Catalog>,
+    /// The ids that the engine is to judge, and the ignored ones among the selection.
+    pub selected: HashSet<String>,
+    /// Selected too, but already known to have no coverage.
+    uncovered: Uncovered,
+    run: RunInfo,
+    warnings: Vec<String>,
+}
+
+#[magnus::wrap(class = "Mutagen::Core::Changes", free_immediately)]
+struct Changes(selection::Changes);
+
+impl Catalog {
+    /// `files` are pairs of a path and its bytes.
+    fn build(
+        files: RArray,
+        mutation: String,
+        selection: String,
+        changes: Option<&Changes>,
+        run: String,
+    ) -> Result<Self, Error> {
+        guard(|| {
+            let files = files.into_iter().map(<(String, RString)>::try_convert);
+            let sources = files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content))));
+            let sources = sources.collect::<Result<_, _>>()?;
+            let catalog = mutagen_core::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
+            let selection: Selection = from_json(&selection)?;
+            let selected = selection.apply(&catalog, changes.map(|changes| &changes.0)).map_err(usage_error)?;
+            let mut run = RunInfo { shard: selection.shard, sample: selected.sample, ..from_json(&run)? };
+            run.settings.insert("selection".into(), selected.digest.to_string().into());
+            let (catalog, uncovered) = (Arc::new(catalog), Uncovered::default());
+            Ok(Self { catalog, selected: selected.ids, uncovered, run, warnings: selected.warnings })
+        })
+    }
+
+    /// The report that an engine records its findings in.
+    pub fn pending_report(&self) -> report::Report {
+        let ids = self.selected.iter().chain(&self.uncovered.ids).map(String::as_str).collect();
+        let mut report = report::Report::new(&self.catalog, &ids, self.run.clone());
+        report.record(self.uncovered.findings());
+        report
+    }
+
+    fn report(&self) -> Result<Report, Error> {
+        guard(|| Ok(self.pending_report().into()))
+    }
+
+    fn without_uncovered(&self, name: String, result_set: RString, ages: String) -> Result<Self, Error> {
+        guard(|| {
+            let coverage = LineCoverage::parse(&bytes(result_set))
+                .map_err(|error| usage_error(format!("cannot use {name}: {error}")))?;
+            let uncovered = coverage.uncovered(&self.catalog, &self.selected, &from_json(&ages)?);
+            Ok(Self {
+                catalog: Arc::clone(&self.catalog),
+                selected: &self.selected - &uncovered.ids,
+                warnings: [&self.warnings[..], &uncovered.warnings].concat(),
+                uncovered,
+                run: self.run.clone(),
+            })
+        })
+    }
+
+    fn ids(&self) -> Vec<String> {
+        self.selected_mutants().map(|mutant| mutant.id.clone()).collect()
+    }
+
+    fn any_pending(&self) -> bool {
+        self.selected_mutants().any(|mutant| mutant.ignored.is_none())
+    }
+
+    fn paths(&self) -> Vec<String> {
+        self.catalog.files.iter().map(|file| file.source.path.clone()).collect()
+    }
+
+    /// Pairs of a path and the reason.
+    fn unparsed(&self) -> Vec<(String, String)> {
+        self.catalog.unparsed.iter().map(|file| (file.path.clone(), file.reason.clone())).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn selected_mutants(&self) -> impl Iterator<Item = &Mutant> {
+        self.catalog.files.iter().flat_map(|file| &file.mutants).filter(|mutant| self.selected.contains(&mutant.id))
+    }
+}
+
+impl Changes {
+    fn parse(name: String, diff: RString, paths: String) -> Result<Self, Error> {
+        guard(|| {
+            let changes = selection::Changes::parse(&bytes(diff), &from_json(&paths)?);
+            changes.map(Self).map_err(|error| usage_error(format!("cannot use {name}: {error}")))
+        })
+    }
+
+    fn paths(&self) -> Vec<String> {
+        self.0.paths().into_iter().map(String::from).collect()
+    }
+}
+
+pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
+    let catalog = core.define_class("Catalog", ruby.class_object())?;
+    catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
+    catalog.define_method("report", method!(Catalog::report, 0))?;
+    catalog.define_method("without_uncovered", method!(Catalog::without_uncovered, 3))?;
+    catalog.define_method("ids", method!(Catalog::ids, 0))?;
+    catalog.define_method("pending?", method!(Catalog::any_pending, 0))?;
+    catalog.define_method("paths", method!(Catalog::paths, 0))?;
+    catalog.define_method("unparsed", method!(Catalog::unparsed, 0))?;
+    catalog.define_method("warnings", method!(Catalog::warnings, 0))?;
+
+    let changes = core.define_class("Changes", ruby.class_object())?;
+    changes.define_singleton_method("parse", function!(Changes::parse, 3))?;
+    changes.define_method("paths", method!(Changes::paths, 0))
+}

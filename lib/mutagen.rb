@@ -1,0 +1,15 @@
+# frozen_string_literal: true
+
+require_relative "mutagen/error"
+require_relative "mutagen/version"
+
+# Mutation testing for Ruby and Rails. A command starts at CLI#call.
+#
+# Everything loads on first use: commands start quickly, and an app whose Gemfile names the gem pays nothing.
+module Mutagen
+  {
+    Activation: "activation", CLI: "cli", Console: "console", Core: "core", Engine: "engine", Files: "files",
+    Git: "git", GitHub: "github", Project: "project", Results: "results", Selector: "selector", Settings: "settings",
+    Spelling: "spelling", Targets: "targets"
+  }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
+end

@@ -1,0 +1,34 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Commands
+    # Writes the survivors of a report into the baseline.
+    class Baseline < Command
+      def call
+        old = Files.read(path, "the baseline") if File.exist?(path)
+        Core.check_baseline(path, old) if old
+        report = current_report || judge(selector.select(arguments, judging: true))
+        return interrupted if interrupted
+
+        json, change = report.baseline(path, old)
+        Files.write!(path, json)
+        console.result("#{change}\nReview and commit #{path}. From now on a run fails on any other survivor.")
+        0
+      end
+
+      private
+
+      def path = settings.baseline || Settings::BASELINE
+
+      # The saved report serves unless the command asks for a run of its own, or the code has moved on.
+      def current_report
+        return named_report if arguments.first&.end_with?(".json")
+        return results.saved if settings.report
+        return if arguments.any? || (flags.keys - %i[baseline config]).any?
+
+        saved = results.saved_if_any
+        saved if saved && saved.changed_sources(selector.again(saved)).empty?
+      end
+    end
+  end
+end

@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Commands
+    # What the commands share. Each defines `call`, which gives the exit status.
+    class Command
+      def initialize(flags:, arguments:, console:)
+        @flags = flags
+        @arguments = arguments
+        @console = console
+      end
+
+      private
+
+      attr_reader :flags, :arguments, :console
+
+      def settings = @settings ||= Settings.load(flags)
+      def project = @project ||= Project.new(settings)
+      def selector = Selector.new(project, settings, console)
+      def results = @results ||= Results.new(settings, console)
+
+      def engine_for(catalog, chosen = settings)
+        unless Process.respond_to?(:fork)
+          raise UsageError, "judging mutants needs `fork`, which this Ruby (#{RUBY_ENGINE} on #{RUBY_PLATFORM}) lacks. " \
+                            "Use CRuby on Linux or macOS; on Windows, use WSL."
+        end
+
+        @engine = Engine.new(project: project, settings: chosen, catalog: catalog, err: console.err)
+      end
+
+      def judge(catalog) = catalog.pending? ? engine_for(catalog).run : catalog.report
+
+      # The status of a command that a signal cut short, or nil.
+      def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
+
+      # Judges mutants of a saved report afresh, with the test runner of its run unless another is set.
+      def rejudge(saved, show_output: false, **selection)
+        catalog = selector.again(saved, **selection)
+        changed = saved.changed_sources(catalog)
+        if changed.any? && (selection[:ids].size > 1 || catalog.ids.empty?)
+          raise UsageError, "#{changed.first} has changed since the saved report. Run `mutagen run` again."
+        end
+
+        recorded = JSON.parse(saved.run_json, symbolize_names: true)[:settings]
+        inherited = recorded.slice(:test_runner, :test_command, :ignore_failing).reject { |key, _| settings.given?(key) }
+        engine_for(catalog, settings.with(**inherited)).verify(show_output: show_output)
+      end
+
+      def one_argument(what)
+        raise UsageError, "expected one #{what}, got: #{arguments.join(" ")}" if arguments.size > 1
+
+        arguments.first
+      end
+
+      # The report that the argument names, or the last run's.
+      def named_report = one_argument("report")&.then { |path| results.load(path) } || results.saved
+
+      # For commands whose `--output` takes what they would print.
+      def deliver
+        text = yield results.render_options(terminal: !flags.key?(:output))
+        flags.key?(:output) ? Files.write!(flags[:output], text) : console.result(text)
+      end
+    end
+  end
+end

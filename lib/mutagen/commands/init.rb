@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Commands
+    # Writes a configuration that says what Mutagen would do anyway, for the user to adjust.
+    class Init < Command
+      def call
+        raise UsageError, "`mutagen init` takes no arguments" if arguments.any?
+
+        existing = Settings::CONFIG_FILES.find { |name| File.exist?(name) }
+        raise UsageError, "#{existing} already exists. Edit it, or replace it with --force." if existing && !flags[:force]
+
+        path = existing || Settings::CONFIG_FILES.first
+        Files.write!(path, content)
+        console.result("Wrote #{path}. Add #{settings.cache_path} to .gitignore, then try `mutagen run`.")
+        0
+      end
+
+      private
+
+      # The file that is being replaced may be broken.
+      def settings = @settings ||= Settings.new
+
+      def content
+        <<~YAML
+          # Mutagen's settings. Every key is optional, and flags win.
+
+          # The files to mutate.
+          include:
+          #{includes.map { |pattern| "  - #{pattern}" }.join("\n")}
+          # exclude:
+          #   - lib/legacy
+
+          # rspec or minitest.
+          #{test_runner ? "test_runner: #{test_runner}" : "# test_runner: rspec"}
+
+          # A run fails below this score.
+          fail_under: 80
+
+          # Workers: a number, or auto for one on each core.
+          parallel: auto
+
+          # Only these operators, instead of the default set. `all` is every one.
+          # mutators:
+          #   enabled: [arithmetic, comparison, boolean, conditional, literal]
+
+          # Code that needs no test.
+          # skip_calls: [track_event]
+          # skip_subjects: ["Legacy::"]
+        YAML
+      end
+
+      def includes
+        Project::INCLUDE.select { |glob| project.matching(glob).any? }.then { _1.empty? ? Project::INCLUDE : _1 }
+      end
+
+      # Left to detection unless the project has just one kind of test.
+      def test_runner
+        kinds = { "rspec" => %r{\Aspec/.*_spec\.rb\z}, "minitest" => %r{\Atest/(.*_test|(.*/)?test_.*)\.rb\z} }
+        found = kinds.select { |_, pattern| project.test_paths.any?(pattern) }.keys
+        found.first if found.one?
+      end
+    end
+  end
+end

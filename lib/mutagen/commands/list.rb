@@ -1,0 +1,16 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Commands
+    # Prints the selected mutants without booting the project.
+    class List < Command
+      def call
+        report = selector.select(arguments).report
+        deliver do |options|
+          settings.format == "text" ? report.listing(settings.diff, options) : report.render(settings.format, options)
+        end
+        0
+      end
+    end
+  end
+end

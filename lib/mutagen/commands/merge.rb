@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Commands
+    # Joins the reports of shards, and applies the gate once.
+    class Merge < Command
+      # A folder of artifacts may hold other JSON. A damaged shard that this passes over is reported as missing.
+      REPORT_START = /"schemaVersion"/
+
+      def call
+        raise UsageError, "name the shards' reports, or a folder that holds them" if arguments.empty?
+
+        results.check
+        report = Core::Report.merge(arguments.flat_map { |path| File.directory?(path) ? reports_in(path) : load([path]) })
+        report.gate = JSON.generate(gate_of(report))
+        results.publish(report)
+      end
+
+      private
+
+      def load(paths) = paths.map { |path| [path, results.load(path)] }
+
+      # Beside the shards may lie the report of an earlier merge or run.
+      def reports_in(folder)
+        paths = Dir.glob("**/*.json", base: folder).sort.map { |name| File.join(folder, name) }
+        found = load(paths.select { |path| report?(path) })
+        raise UsageError, "there is no report in #{folder}" if found.empty?
+
+        shards = found.select { |_, report| JSON.parse(report.run_json)["shard"] }
+        shards.empty? ? found : shards
+      end
+
+      def report?(path)
+        File.file?(path) && (File.basename(path).start_with?("shard") || Files.read(path).match?(REPORT_START))
+      end
+
+      # Shards often run with `--fail-under 0` to leave the gate to the merge, so their minimum is not inherited.
+      def gate_of(report)
+        recorded = JSON.parse(report.run_json)["gate"]
+        { failUnder: settings.fail_under, score: settings.given?(:score) ? settings.score : recorded["score"] }
+      end
+    end
+  end
+end

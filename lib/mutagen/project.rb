@@ -1,0 +1,86 @@
+# frozen_string_literal: true
+
+module Mutagen
+  # The folder that a command runs in, and the sources that the settings name there.
+  class Project
+    INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze
+
+    # Templates are ERB under a .rb name, and no test loads them as Ruby.
+    EXCLUDE = %w[lib/**/generators/**/templates **/node_modules].freeze
+    RAILS_EXCLUDE = %w[lib/templates app/assets app/javascript].freeze
+
+    MATCHING = File::FNM_PATHNAME | File::FNM_EXTGLOB | File::FNM_DOTMATCH
+
+    attr_reader :root
+
+    def initialize(settings, root: Dir.pwd)
+      @settings = settings
+      @root = File.realpath(root).force_encoding(Encoding::UTF_8)
+    end
+
+    # An app, or an engine that tests against a dummy one.
+    def rails? = Dir.glob("{,test/dummy/,spec/dummy/}config/environment.rb", base: root).any?
+
+    # BUNDLE_GEMFILE gives way to the project's own Gemfile when it only names the bundle that Mutagen came from.
+    def gemfile
+      chosen = ENV.fetch("BUNDLE_GEMFILE", "").then { |file| path(file) if File.file?(path(file)) }
+      return chosen if chosen&.start_with?("#{root}/")
+
+      own = %w[gems.rb Gemfile].map { |name| path(name) }.find { |file| File.file?(file) }
+      own || (chosen unless File.identical?(chosen.to_s, File.expand_path("../../Gemfile", __dir__)))
+    end
+
+    def include_patterns = @settings.include || INCLUDE
+
+    def source_paths = @source_paths ||= distinct(include_patterns.flat_map { |pattern| matching(pattern) })
+
+    # Every Ruby file of the project's own, included or not.
+    def ruby_paths = distinct(source_paths + matching(".").grep_v(%r{\A(vendor|tmp)/}))
+
+    def test_paths
+      @test_paths ||= Dir.glob("{spec,test}/**/*.rb", base: root).select(&:valid_encoding?).grep_v(%r{/(tmp|dummy)/})
+                         .select { |file| File.file?(path(file)) }.sort
+    end
+
+    def git = @git ||= Git.new(root)
+
+    # The Ruby files that a file name, folder or glob stands for, less the excluded ones.
+    def matching(pattern)
+      pattern = relative(pattern)
+      found = File.exist?(path(pattern)) ? [pattern] : Dir.glob(pattern, base: root)
+      folders, files = found.partition { |entry| File.directory?(path(entry)) }
+      files = files.grep(/\.rb\z/) unless pattern.match?(%r{\.[^/*]+\z})
+      (files + folders.flat_map { |folder| ruby_files_in(folder) }).select { |file| source?(file) }
+    end
+
+    # Sorted, with one name for a file that symlinks give several.
+    def distinct(paths)
+      paths.uniq.sort.group_by { |file| File.realpath(path(file)) }
+           .map { |real, names| names.find { |name| path(name) == real } || names.first }.sort
+    end
+
+    def path(relative) = File.absolute_path(relative, root)
+
+    # Absolute if it lies outside the project.
+    def relative(name)
+      absolute = path(name)
+      absolute = File.realpath(absolute) if !absolute.start_with?("#{root}/") && File.exist?(absolute)
+      absolute == root ? "." : absolute.delete_prefix("#{root}/")
+    end
+
+    private
+
+    def ruby_files_in(folder) = Dir.glob("**/*.rb", base: path(folder)).map { |file| relative(File.join(folder, file)) }
+
+    def source?(file)
+      file.valid_encoding? && !file.start_with?("/") && File.file?(path(file)) &&
+        exclusions.none? { |pattern| File.fnmatch?(pattern, file, MATCHING) }
+    end
+
+    # A pattern that matches a folder excludes all that is in it.
+    def exclusions
+      @exclusions ||= (@settings.exclude || [*EXCLUDE, *(RAILS_EXCLUDE if rails?)])
+                      .map { |pattern| "#{relative(pattern)}{,/**/*}" }
+    end
+  end
+end

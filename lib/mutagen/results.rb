@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+module Mutagen
+  # Saves, loads and prints reports.
+  class Results
+    def initialize(settings, console)
+      @settings = settings
+      @console = console
+    end
+
+    def load(path)
+      Core::Report.check_size(path, File.size?(path) || 0)
+      Core::Report.parse(path, Files.read(path, "the report"))
+    end
+
+    def saved_if_any = saved_path&.then { |path| load(path) }
+
+    def saved
+      saved_if_any or raise UsageError, "there is no saved report at #{@settings.output}. Run `mutagen run` first."
+    end
+
+    # Finds what would spoil the end of a long run before it starts.
+    def check
+      baseline { |path, json| Core.check_baseline(path, json) }
+      Files.check_writable(@settings.output) if @settings.given?(:output)
+    end
+
+    # Saves and prints a finished report, and gives the exit status.
+    def publish(report)
+      written = save(report)
+      @console.result(report.render(@settings.format, render_options))
+      github.announce(report, @settings.format)
+      passed, message = report.gate
+      @console.note(message) if %w[json sarif html].include?(@settings.format)
+      return UsageError.new.status if !written && @settings.given?(:output)
+
+      passed ? 0 : 1
+    end
+
+    # False if it could not go where it was meant to.
+    def save(report)
+      baseline { |path, json| report.accept(path, json) }
+      { "json" => @settings.output, "html" => @settings.html_output }
+        .map { |format, path| keep(path, report.render(format, "{}")) }.first
+    end
+
+    def render_options(terminal: true)
+      color = @settings.color.nil? ? terminal && @console.color? : @settings.color
+      JSON.generate(color: color, actions: github.actions?)
+    end
+
+    private
+
+    def github = @github ||= GitHub.new(@console)
+
+    def baseline = @settings.baseline&.then { |path| yield path, Files.read(path, "the baseline") }
+
+    # After a run of one shard there is no whole report.
+    def saved_path
+      @settings.report || [@settings.output, *Dir["#{Settings::RESULTS}/shard-*.json"].max_by { File.mtime(_1) }]
+        .find { |path| File.file?(path) }
+    end
+
+    def keep(path, content)
+      ignore_results if File.expand_path(path).start_with?("#{File.expand_path(Settings::RESULTS)}/")
+      Files.write(path, content)
+      @console.note("Wrote #{path}")
+      true
+    rescue SystemCallError => e
+      @console.warning("cannot write #{path}: #{Error.reason(e)}. #{keep_elsewhere(File.basename(path), content)}")
+      false
+    end
+
+    def keep_elsewhere(name, content)
+      require "tmpdir"
+      path = File.join(@spare_folder ||= Dir.mktmpdir("mutagen-results-"), name)
+      Files.write(path, content)
+      "It is saved as #{path}."
+    rescue SystemCallError, ArgumentError
+      "The temporary folder cannot take it either."
+    end
+
+    def ignore_results
+      path = File.join(Settings::RESULTS, ".gitignore")
+      Files.write(path, "*\n") unless File.exist?(path)
+    end
+  end
+end
