@@ -6,7 +6,7 @@ use std::sync::Arc;
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
 use mutagen_core::mutant::Mutant;
 use mutagen_core::report::{self, RunInfo};
-use mutagen_core::selection::{self, LineCoverage, Selection, Uncovered};
+use mutagen_core::selection::{self, Activation, LineCoverage, Selection, Uncovered};
 use mutagen_core::source::Source;
 
 use crate::boundary::{bytes, from_json, guard, usage_error};
@@ -76,6 +76,18 @@ impl Catalog {
         })
     }
 
+    /// Pairs of a path and its new bytes, and the ids that each probe stands for.
+    fn activation(ruby: &Ruby, this: &Self, tracking: bool) -> Result<(RArray, Vec<Vec<String>>), Error> {
+        guard(|| {
+            let Activation { files, probes } = if tracking {
+                Activation::tracked(&this.catalog, &this.selected)
+            } else {
+                Activation::spliced(&this.catalog, &this.selected).map_err(usage_error)?
+            };
+            Ok((ruby.ary_from_iter(files.into_iter().map(|(path, bytes)| (path, ruby.str_from_slice(&bytes)))), probes))
+        })
+    }
+
     fn ids(&self) -> Vec<String> {
         self.selected_mutants().map(|mutant| mutant.id.clone()).collect()
     }
@@ -120,6 +132,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
     catalog.define_method("report", method!(Catalog::report, 0))?;
     catalog.define_method("without_uncovered", method!(Catalog::without_uncovered, 3))?;
+    catalog.define_method("activation", method!(Catalog::activation, 1))?;
     catalog.define_method("ids", method!(Catalog::ids, 0))?;
     catalog.define_method("pending?", method!(Catalog::any_pending, 0))?;
     catalog.define_method("paths", method!(Catalog::paths, 0))?;

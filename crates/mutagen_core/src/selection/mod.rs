@@ -2,6 +2,7 @@
 //!
 //! Lines, a diff, subjects and ids narrow the catalog. The sample is drawn from what is left, and the shard comes last.
 
+mod activation;
 mod changes;
 mod coverage;
 mod draw;
@@ -19,6 +20,7 @@ use crate::mutant::Mutant;
 use crate::report::{Sample, Shard};
 use crate::source::Source;
 
+pub use activation::{Activation, OverlapError};
 pub use changes::{Changes, DiffError, DiffPaths};
 pub use coverage::{Ages, CoverageError, LineCoverage, Uncovered};
 pub use draw::Amount;

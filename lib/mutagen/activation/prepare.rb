@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+# Activator runs this in a process of its own, with the ids and whether to track, and reads what it prints.
+
+require_relative "../../mutagen"
+require_relative "request"
+
+Encoding.default_external = Encoding::UTF_8 unless Encoding.default_external == Encoding::UTF_8
+
+begin
+  settings = Mutagen::Settings.load
+  project = Mutagen::Project.new(settings)
+  request = Mutagen::Activation::Request.new(ARGV[0].split(","), ARGV[1] == "true")
+  $stdout.binmode.write(request.prepare(project, Mutagen::Selector.new(project, settings, Mutagen::Console.new)).first)
+rescue Mutagen::Error => e
+  abort "mutagen: #{e.message}"
+end
