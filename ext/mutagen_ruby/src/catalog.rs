@@ -39,7 +39,8 @@ impl Catalog {
             let files = files.into_iter().map(<(String, RString)>::try_convert);
             let sources = files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content))));
             let sources = sources.collect::<Result<_, _>>()?;
-            let catalog = mutagen_core::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
+            let catalog =
+                mutagen_core::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
             let selection: Selection = from_json(&selection)?;
             let selected = selection.apply(&catalog, changes.map(|changes| &changes.0)).map_err(usage_error)?;
             let mut run = RunInfo { shard: selection.shard, sample: selected.sample, ..from_json(&run)? };
