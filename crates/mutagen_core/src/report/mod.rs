@@ -12,6 +12,8 @@ mod model;
 mod render;
 mod run_info;
 mod score;
+#[cfg(test)]
+mod tests;
 
 pub use baseline::{Baseline, BaselineChange};
 pub use gate::{Gate, GateOutcome, GatedScore};

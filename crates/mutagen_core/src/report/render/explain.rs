@@ -9,8 +9,9 @@ use crate::report::model::MutantReport;
 
 const EXPRESSION_LENGTH: usize = 70;
 
-/// Each completes "was reached with".
-const INPUTS: [(Inputs, &str); 7] = [
+/// Each completes "was reached with". A pair comes before the two that it stands for.
+const INPUTS: [(Inputs, &str); 8] = [
+    (LESS | GREATER, "unequal sides"),
     (LESS, "its left side below its right"),
     (EQUAL, "both sides equal"),
     (GREATER, "its left side above its right"),
@@ -79,8 +80,14 @@ fn unobserved(mutant: &MutantReport) -> String {
     }
 }
 
-fn inputs(set: Inputs, joint: &str) -> String {
-    let names: Vec<_> = INPUTS.iter().filter(|(input, _)| set & input != 0).map(|(_, name)| *name).collect();
+fn inputs(mut set: Inputs, joint: &str) -> String {
+    let mut names = Vec::new();
+    for (input, name) in INPUTS {
+        if set & input == input {
+            set &= !input;
+            names.push(name);
+        }
+    }
     names.join(joint)
 }
 

@@ -1,0 +1,195 @@
+use super::*;
+use crate::catalog::UnparsedFile;
+use Status::*;
+
+const ORDER: &str = "\
+class Order
+  def total
+    price + tax
+  end
+
+  def ship
+    pack
+    post
+  end
+
+  def refund
+    pay(-1)
+    close(2)
+  end
+end
+";
+
+fn order() -> Project {
+    let mut project = Project::default();
+    project.file("lib/order.rb", ORDER);
+    let (totals, ships) = (project.test("Order totals", 4), project.test("Order ships", 9));
+    let killed = project.edit("aaa", "Order#total", "price + tax", "nil", Killed);
+    (killed.covered_by, killed.killed_by, killed.reason) = (vec![totals, ships], vec![totals], Some("got nil".into()));
+    let survivor = project.edit("bbb", "Order#total", "+", "-", Survived);
+    (survivor.covered_by, survivor.reaching_tests, survivor.tests_completed) = (vec![totals, ships], 7, 7);
+    let body = project.edit("ccc", "Order#ship", "pack\n    post", "nil", Survived);
+    (body.covered_by, body.tests_completed) = (vec![ships], 1);
+    project.latest_mutant().operator = "body";
+    project.edit("ddd", "Order#ship", "post", "nil", RuntimeError).reason = Some("the worker vanished".into());
+    project.edit("eee", "Order#refund", "-1", "0", NoCoverage);
+    project.edit("fff", "Order#refund", "2", "0", NoCoverage);
+    project
+}
+
+#[test]
+fn the_report_leads_with_bodies_that_go_unnoticed_and_ends_with_the_gate() {
+    let expected = "\
+Survivors (2)
+
+Order#ship  its whole body can go unnoticed
+  lib/order.rb:7:5  replaced `pack` with `nil`  [body ccc]
+    7 -     pack
+    8 -     post
+    7 +     nil
+    1 test ran and passed without this method's body. Assert on what it returns or does.
+    Nearest tests:
+      spec/a_spec.rb:9  Order ships
+
+Order#total
+  lib/order.rb:3:11  replaced `+` with `-`  [statement bbb]
+    3 -     price + tax
+    3 +     price - tax
+    7 tests ran and passed with the edit. Either none asserts on what it changes, or none has an input where it matters.
+    Nearest tests, of 7 that reach it:
+      spec/a_spec.rb:4  Order totals
+      spec/a_spec.rb:9  Order ships
+
+Not covered: no test reaches this code (2)
+  lib/order.rb:12-13  Order#refund  2 mutants
+
+Errors: not judged, and counted against the score (1)
+  lib/order.rb:8:5  replaced `post` with `nil`  [statement ddd]
+    the worker vanished
+
+ Score  Covered  Killed  Timeout  Survived  Uncovered  Errors  File
+ 16.7%    25.0%       1        0         2          2       1  lib/order.rb
+
+6 mutants: 1 killed, 2 survived, 2 not covered, 1 in error
+Mutation score: 16.7% (25.0% of covered code)
+Failed: the score, 16.7%, is below the minimum of 80%.
+";
+    assert_eq!(order().report().render(Format::Text, &PLAIN), expected);
+}
+
+#[test]
+fn colour_picks_out_the_edit_within_its_line() {
+    let text = order().report().render(Format::Text, &RenderOptions { color: true, ..PLAIN });
+    assert_has(&text, "\x1b[32m+     price \x1b[0m\x1b[1;7;32m-\x1b[0m\x1b[32m tax\x1b[0m\n");
+}
+
+#[test]
+fn all_that_qualifies_the_score_is_stated() {
+    let mut project = order();
+    project.catalog.unparsed.push(UnparsedFile { path: "lib/odd.rb".into(), reason: "syntax error at line 2".into() });
+    project.findings.set_aside = vec![(project.test("Order flakes", 20), "it fails unmutated".into())];
+    project.findings.notices = vec!["System tests were left out.".into()];
+    let run = RunInfo {
+        narrowed: vec!["only lines changed since main".into()],
+        sample: Some(Sample { size: 6, population: 600, seed: 4 }),
+        shard: Some(Shard { index: 2, total: 3 }),
+        ..RunInfo::default()
+    };
+    let report = project.run(run, |_| true);
+    for format in [Format::Text, Format::Markdown, Format::Html] {
+        let output = report.render(format, &PLAIN);
+        assert_has(&output, "The run was narrowed: only lines changed since main.");
+        assert_has(&output, "A sample of 6 of 600 mutants, with seed 4.");
+        assert_has(&output, "Shard 2/3.");
+        assert_has(&output, "Could not parse `lib/odd.rb`: syntax error at line 2");
+        assert_has(&output, "System tests were left out.");
+        assert_has(&output, "Set aside `Order flakes` (spec/a");
+        assert_has(&output, "95% interval: 3.0% to 56.2%");
+    }
+}
+
+#[test]
+fn a_score_just_short_of_100_is_not_shown_as_100() {
+    let report = Project::with(&[vec![Killed; 2999], vec![Survived]].concat()).report();
+    assert_has(&report.render(Format::Text, &PLAIN), "Mutation score: 99.9%");
+}
+
+#[test]
+fn the_matrix_says_what_each_test_catches() {
+    let text = order().run(RunInfo { matrix: true, ..RunInfo::default() }, |_| true).render(Format::Text, &PLAIN);
+    assert_has(&text, "Tests that catch mutants (1)\n  spec/a_spec.rb:4  Order totals\n    catches 1 (1 alone): aaa\n");
+    assert_has(&text, "Tests that catch none (1)\n  spec/a_spec.rb:9  Order ships  reaches 3 mutants\n");
+}
+
+#[test]
+fn long_edits_and_long_lines_are_cut_around_the_change() {
+    let mut project = Project::default();
+    let body = "step\n".repeat(100);
+    project.file("lib/a.rb", &format!("{body}[{0}x, {0}]\r\n", "é, ".repeat(10_000)));
+    project.edit("tall", "main", body.trim_end(), "nil", Survived);
+    project.edit("wide", "main", "x", "y", Survived);
+    let text = project.report().render(Format::Text, &PLAIN);
+    assert_has(&text, "6 - step\n        … 94 more lines\n    1 + nil\n");
+    assert_has(&text, "é, y, é");
+    assert!(text.len() < 3_000);
+}
+
+#[test]
+fn the_listing_has_a_line_a_mutant_and_diffs_on_request() {
+    let mut project = Project::with(&[Pending, Pending]);
+    project.latest_mutant().ignored = Some("logging".into());
+    project.findings.judgements.clear();
+    let report = project.report();
+    let expected = "\
+m0  lib/a.rb:1:1  A#f  statement: replaced `f(0)` with `nil`
+m1  lib/a.rb:2:1  A#f  statement: replaced `f(1)` with `nil`  (ignored: logging)
+
+1 mutant in 1 file; 1 ignored
+";
+    assert_eq!(report.listing(false, &PLAIN), expected);
+    assert_has(&report.listing(true, &PLAIN), "with `nil`\n  1 - f(0)\n  1 + nil\n");
+}
+
+#[test]
+fn one_mutant_is_shown_in_context_with_its_failure_and_tests() {
+    let expected = "\
+Killed in Order#total
+lib/order.rb:3:5  replaced `price + tax` with `nil`  [statement aaa]
+
+  1   class Order
+  2     def total
+  3 -     price + tax
+  3 +     nil
+  4     end
+  5
+  6     def ship
+
+The tests fail with this edit, and pass without it.
+  got nil
+
+Killed by
+  spec/a_spec.rb:4  Order totals
+
+Tests that reach it, nearest first
+  spec/a_spec.rb:4  Order totals
+  spec/a_spec.rb:9  Order ships
+";
+    assert_eq!(order().report().show("aaa", &PLAIN).unwrap(), expected);
+}
+
+#[test]
+fn verdicts_differ_only_where_the_plain_suite_could_tell_them_apart() {
+    let saved = Project::with(&[Timeout, NoCoverage, Killed, Killed]).report();
+    let compared = |fresh: &[Status]| saved.compare(&Project::with(fresh).report(), &PLAIN);
+
+    let same = compared(&[Killed, Survived, Killed]);
+    assert!(same.agreed);
+    assert_eq!(same.text, "Checked 3 verdicts in fresh processes with the whole suite: all agree.\n");
+
+    let different = compared(&[Killed, Killed, Survived, RuntimeError]);
+    assert!(!different.agreed);
+    assert_has(&different.text, "[statement m2]\n  3 - f(2)\n  3 + nil\n  Saved: Killed\n  Now:   Survived\n");
+    assert_has(&different.text, "3 differ.");
+
+    assert!(!compared(&[Killed, Pending]).agreed);
+}
