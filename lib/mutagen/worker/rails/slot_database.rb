@@ -11,6 +11,7 @@ module MutagenWorker
     # snapshot the database holds and whether anyone has used it since. A process restores its own when they differ.
     class SlotDatabase
       BASE = "base"
+      MARKER_BYTES = 32
 
       def initialize(copies, slot, marker)
         @copies = copies
@@ -78,14 +79,10 @@ module MutagenWorker
         mark(snapshot, "clean")
       end
 
-      # A symbolic link is replaced in one step, so a kill cannot tear it.
-      def mark(snapshot, state)
-        draft = "#{@marker}.#{Process.pid}"
-        File.symlink("#{snapshot} #{state}", draft)
-        File.rename(draft, @marker)
-      end
+      # One write over the last, so that a kill cannot tear it.
+      def mark(snapshot, state) = File.write(@marker, "#{snapshot} #{state}".ljust(MARKER_BYTES), 0)
 
-      def marked = File.symlink?(@marker) ? File.readlink(@marker).split : [BASE, "clean"]
+      def marked = File.size?(@marker) ? File.read(@marker).split : [BASE, "clean"]
     end
   end
 end

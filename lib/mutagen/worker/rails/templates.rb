@@ -37,9 +37,11 @@ module MutagenWorker
         file, virtual_path, format, variant, *locals = line.split("\t", -1)
         details = { formats: [format], variants: [variant] }.transform_values { _1.reject(&:empty?).map(&:to_sym) }
         lookup = ::ActionView::LookupContext.new(view_paths, details.reject { |_, values| values.empty? })
+        # Made first, as loading Action View empties the caches of templates.
+        view = view_class.new(lookup, {}, nil)
         prefix, _, name = virtual_path.rpartition("/")
         found = lookup.find_all(name.delete_prefix("_"), [prefix], name.start_with?("_"), locals.map(&:to_sym))
-        found.find { _1.identifier == file }&.send(:compile!, view(lookup))
+        found.find { _1.identifier == file }&.send(:compile!, view)
       end
 
       private
@@ -47,9 +49,9 @@ module MutagenWorker
       def view_paths = ::ActionController::Base.view_paths
 
       # All views share the class that holds compiled templates.
-      def view(lookup)
+      def view_class
         finder = ::ActionView::LookupContext::DetailsKey.method(:view_context_class)
-        (finder.arity.zero? ? finder.call : finder.call(::ActionView::Base)).new(lookup, {}, nil)
+        finder.arity.zero? ? finder.call : finder.call(::ActionView::Base)
       end
     end
   end
