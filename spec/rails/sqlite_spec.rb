@@ -126,7 +126,7 @@ RSpec.describe "A Rails app on SQLite" do
     let(:refusal) { "begin; boot; APP.provision(1); rescue MutagenWorker::RailsApp::Refusal => e; e.message; end" }
 
     it "is refused before it connects, when the database is the development one" do
-      project.write("config/database.yml", project.read("config/database.yml").gsub(/db\/\w+/, "db/shop"))
+      project.write("config/database.yml", project.read("config/database.yml").gsub(%r{db/\w+}, "db/shop"))
 
       expect(drive(project, refusal)).to include("db/shop.sqlite3, which is also the development database")
       expect(project.exist?("db/shop.sqlite3")).to be(false)

@@ -39,7 +39,7 @@ module MutagenWorker
         same_name?(other) && %i[host port socket].all? { |key| settings[key].to_s == other.settings[key].to_s }
       end
 
-      def renamed(name, **changes) = self.class.new(@environment, @config_name, settings.merge(database: name, **changes))
+      def renamed(name, **more) = self.class.new(@environment, @config_name, settings.merge(database: name, **more))
 
       def config = ::ActiveRecord::DatabaseConfigurations::HashConfig.new(@environment, @config_name, settings)
 

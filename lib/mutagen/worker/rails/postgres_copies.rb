@@ -13,9 +13,9 @@ module MutagenWorker
         WHERE n.nspname !~ '^pg_' AND n.nspname <> 'information_schema' AND c.relkind IN ('r', 'm', 'v', 'i', 'p')
       SQL
       TABLES = "SELECT c.oid::regclass::text #{USER_RELATIONS} AND c.relkind IN ('r', 'm') AND c.relispopulated " \
-               "AND has_table_privilege(c.oid, 'SELECT') ORDER BY 1"
+               "AND has_table_privilege(c.oid, 'SELECT') ORDER BY 1".freeze
       STRUCTURE = "SELECT attrelid::regclass::text, attname, atttypid, attnotnull FROM pg_attribute " \
-                  "WHERE attnum > 0 AND attrelid IN (SELECT c.oid #{USER_RELATIONS})"
+                  "WHERE attnum > 0 AND attrelid IN (SELECT c.oid #{USER_RELATIONS})".freeze
 
       def create
         server.open_run(@id[/\h+/])

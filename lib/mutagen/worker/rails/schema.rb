@@ -9,7 +9,8 @@ module MutagenWorker
       class << self
         def file?(database)
           config = database.config
-          file = tasks.respond_to?(:schema_dump_path) ? tasks.schema_dump_path(config) : tasks.dump_filename(config.name)
+          before_rails7 = !tasks.respond_to?(:schema_dump_path)
+          file = before_rails7 ? tasks.dump_filename(config.name) : tasks.schema_dump_path(config)
           !file.nil? && File.exist?(file)
         end
 

@@ -38,7 +38,7 @@ module MutagenWorker
         return unless loaded?(:ActionController, :Base)
 
         ::ActionController::Base.descendants.reject(&:abstract?).each do |controller|
-          step { [controller.action_methods, controller.view_context_class] }
+          step { controller.action_methods && controller.view_context_class }
         end
       end
 
@@ -64,7 +64,7 @@ module MutagenWorker
         return unless model.table_exists?
 
         model.define_attribute_methods
-        [model._default_attributes, model.attributes_builder, model.predicate_builder, model.finder_needs_type_condition?]
+        %i[_default_attributes attributes_builder predicate_builder finder_needs_type_condition?].each { model.try(_1) }
       end
 
       # One test class for each choice of fixtures. Tests without transactions insert theirs every time.
