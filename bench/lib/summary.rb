@@ -55,12 +55,13 @@ module Bench
     def routes
       mutants = @runs.flat_map { |run| reached(run) }
       groups = %w[route status].flat_map { |key| mutants.group_by { |mutant| mutant[key] }.to_a }
-      rows = groups.map do |name, group|
-        times = group.map { |mutant| mutant["seconds"].to_f }
-        mean = times.sum / times.size
-        [name, group.size / @runs.size, Bench.median(times) * 1000, mean * 1000, @results.plain_seconds / mean]
-      end
+      rows = groups.map { |name, group| [name, *costs(group.map { |mutant| mutant["seconds"].to_f })] }
       Table.render(["Reached mutants", "Count", "Median ms", "Mean ms", "Faster than a plain run, times"], rows)
+    end
+
+    def costs(times)
+      mean = times.sum / times.size
+      [times.size / @runs.size, Bench.median(times) * 1000, mean * 1000, @results.plain_seconds / mean]
     end
   end
 end
