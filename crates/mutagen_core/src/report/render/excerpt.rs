@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, ChangeTag};
-
 use super::lines::Lines;
 use super::words::clip;
 use crate::report::model::MutantReport;
@@ -22,9 +20,26 @@ pub struct Extent {
 pub const BRIEF: Extent = Extent { context: 0, run: 6 };
 pub const FULL: Extent = Extent { context: 3, run: usize::MAX };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Kept,
+    Removed,
+    Added,
+}
+
+impl Change {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Kept => ' ',
+            Self::Removed => '-',
+            Self::Added => '+',
+        }
+    }
+}
+
 pub enum Row {
     Code {
-        change: ChangeTag,
+        change: Change,
         line: usize,
         /// The text before the edit, in it, and after it.
         parts: [String; 3],
@@ -70,26 +85,29 @@ pub fn rows(lines: &Lines, mutant: &MutantReport, extent: Extent) -> Vec<Row> {
     let old = Side::new(&before, &lines.text[edit], &after);
     let new = Side::new(&before, &mutant.replacement, &after);
 
-    let mut rows = context(lines, first.saturating_sub(extent.context).max(1)..first);
+    // The edit is shown as one block out and one block in. A minimal diff makes two swapped branches unreadable.
     let (old_lines, new_lines) = (old.lines(), new.lines());
-    for operation in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
-        let (_, old_rows, new_rows) = operation.as_tag_tuple();
-        if old_lines[old_rows.clone()] == new_lines[new_rows.clone()] {
-            add_run(&mut rows, ChangeTag::Equal, &old, old_rows, first, extent);
-        } else {
-            add_run(&mut rows, ChangeTag::Delete, &old, old_rows, first, extent);
-            add_run(&mut rows, ChangeTag::Insert, &new, new_rows, first, extent);
-        }
+    let leading = old_lines.iter().zip(&new_lines).take_while(|(old, new)| old == new).count();
+    let ends = old_lines[leading..].iter().rev().zip(new_lines[leading..].iter().rev());
+    let trailing = ends.take_while(|(old, new)| old == new).count();
+    let (removed, added) = (leading..old_lines.len() - trailing, leading..new_lines.len() - trailing);
+
+    let (from, to) = (first + removed.start, first + removed.end);
+    let mut rows = context(lines, from.saturating_sub(extent.context).max(1)..from);
+    add_run(&mut rows, Change::Removed, &old, removed, first, extent);
+    if new_lines[added.clone()].iter().any(|line| !line.trim().is_empty()) {
+        add_run(&mut rows, Change::Added, &new, added, first, extent);
     }
     let last_of_file = lines.line_at(lines.text.len().saturating_sub(1));
-    rows.extend(context(lines, last + 1..(last + extent.context).min(last_of_file) + 1));
+    rows.extend(context(lines, to..(to + extent.context).min(last_of_file + 1)));
+    unindent(&mut rows);
     rows
 }
 
 /// As the lines of a plain diff, for formats that do their own colouring.
 pub fn plain(rows: &[Row]) -> Vec<String> {
     let line = |row: &Row| match row {
-        Row::Code { change, parts, .. } => format!("{change} {}", parts.concat()),
+        Row::Code { change, parts, .. } => format!("{} {}", change.sign(), parts.concat()),
         Row::Omitted(count) => format!("  {}", omission(*count)),
     };
     rows.iter().map(line).collect()
@@ -99,7 +117,7 @@ pub fn omission(count: usize) -> String {
     format!("… {count} more lines")
 }
 
-fn add_run(rows: &mut Vec<Row>, change: ChangeTag, side: &Side, run: Range<usize>, first_line: usize, extent: Extent) {
+fn add_run(rows: &mut Vec<Row>, change: Change, side: &Side, run: Range<usize>, first_line: usize, extent: Extent) {
     // Saying that one line was left out takes as much room as the line.
     let shown = if run.len().saturating_sub(1) > extent.run { extent.run } else { run.len() };
     rows.extend(run.clone().take(shown).map(|row| Row::Code {
@@ -115,9 +133,23 @@ fn add_run(rows: &mut Vec<Row>, change: ChangeTag, side: &Side, run: Range<usize
 fn context(lines: &Lines, numbers: Range<usize>) -> Vec<Row> {
     let row = |line| {
         let text = head(lines.text[lines.line(line)].trim_start_matches('\u{feff}').trim_end_matches('\r'));
-        Row::Code { change: ChangeTag::Equal, line, parts: [text, String::new(), String::new()] }
+        Row::Code { change: Change::Kept, line, parts: [text, String::new(), String::new()] }
     };
     numbers.map(row).collect()
+}
+
+/// Removes the indentation that all rows share.
+fn unindent(rows: &mut [Row]) {
+    let rows = rows.iter_mut().filter_map(|row| if let Row::Code { parts, .. } = row { Some(parts) } else { None });
+    let rows: Vec<_> = rows.collect();
+    let indentation = |parts: &&mut [String; 3]| parts.concat().find(|character| !matches!(character, ' ' | '\t'));
+    let shared = rows.iter().filter_map(indentation).min().unwrap_or(0);
+    for parts in rows {
+        let mut left = shared;
+        for part in parts {
+            left -= part.drain(..left.min(part.len())).count();
+        }
+    }
 }
 
 fn head(text: &str) -> String {

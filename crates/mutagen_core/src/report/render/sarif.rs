@@ -24,7 +24,7 @@ pub fn render(view: &View) -> String {
         entries.truncate(RESULTS);
     }
     let operators: BTreeSet<_> = report.entries().map(|entry| entry.mutant.operator.as_str()).collect();
-    let notification = |note: &String| json!({ "level": "note", "message": { "text": note } });
+    let notification = |note: &String| json!({ "level": "note", "message": { "text": literal(note) } });
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -61,7 +61,7 @@ fn result(view: &View, entry: Entry) -> Value {
     json!({
         "ruleId": entry.mutant.operator,
         "level": if entry.mutant.status == Status::Survived { "warning" } else { "note" },
-        "message": { "text": without_links(&github::message(view, entry)) },
+        "message": { "text": literal(&github::message(view, entry)) },
         "locations": [{ "physicalLocation": {
             "artifactLocation": { "uri": uri },
             "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
@@ -71,7 +71,7 @@ fn result(view: &View, entry: Entry) -> Value {
     })
 }
 
-/// Even in a plain message, `[text](target)` is a link.
-fn without_links(message: &str) -> String {
-    message.replace("](", "\\](")
+/// Even in a plain message, `[text](target)` is a link and `{0}` a placeholder.
+fn literal(message: &str) -> String {
+    message.replace("](", "\\](").replace('{', "{{").replace('}', "}}")
 }

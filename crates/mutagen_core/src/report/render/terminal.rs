@@ -1,8 +1,6 @@
 //! Builds output for a terminal. All text goes in through `line`, which escapes it.
 
-use similar::ChangeTag;
-
-use super::excerpt::{self, Extent, Row};
+use super::excerpt::{self, Change, Extent, Row};
 use super::view::View;
 use super::words::clip;
 use super::{RenderOptions, escape};
@@ -105,13 +103,13 @@ impl Terminal {
                 Row::Omitted(count) => self.line(indent + width + 3, &[(DIM, &excerpt::omission(count))]),
                 Row::Code { change, line, parts: [before, edited, after] } => {
                     let [style, strong] = match change {
-                        ChangeTag::Delete => REMOVED,
-                        ChangeTag::Insert => ADDED,
-                        ChangeTag::Equal => [DIM; 2],
+                        Change::Removed => REMOVED,
+                        Change::Added => ADDED,
+                        Change::Kept => [DIM; 2],
                     };
                     let is_whole_line = before.trim().is_empty() && after.trim().is_empty();
                     let edited = (if is_whole_line { style } else { strong }, edited.as_str());
-                    let (number, start) = (format!("{line:>width$} "), format!("{change} {before}"));
+                    let (number, start) = (format!("{line:>width$} "), format!("{} {before}", change.sign()));
                     self.line(indent, &[(DIM, &number), (style, &start), edited, (style, &after)]);
                 }
             }

@@ -44,17 +44,17 @@ Survivors (2)
 
 Order#ship  its whole body can go unnoticed
   lib/order.rb:7:5  replaced `pack` with `nil`  [body ccc]
-    7 -     pack
-    8 -     post
-    7 +     nil
+    7 - pack
+    8 - post
+    7 + nil
     1 test ran and passed without this method's body. Assert on what it returns or does.
     Nearest tests:
       spec/a_spec.rb:9  Order ships
 
 Order#total
   lib/order.rb:3:11  replaced `+` with `-`  [statement bbb]
-    3 -     price + tax
-    3 +     price - tax
+    3 - price + tax
+    3 + price - tax
     7 tests ran and passed with the edit. Either none asserts on what it changes, or none has an input where it matters.
     Nearest tests, of 7 that reach it:
       spec/a_spec.rb:4  Order totals
@@ -80,7 +80,7 @@ Failed: the score, 16.7%, is below the minimum of 80%.
 #[test]
 fn colour_picks_out_the_edit_within_its_line() {
     let text = order().report().render(Format::Text, &RenderOptions { color: true, ..PLAIN });
-    assert_has(&text, "\x1b[32m+     price \x1b[0m\x1b[1;7;32m-\x1b[0m\x1b[32m tax\x1b[0m\n");
+    assert_has(&text, "\x1b[32m+ price \x1b[0m\x1b[1;7;32m-\x1b[0m\x1b[32m tax\x1b[0m\n");
 }
 
 #[test]
@@ -132,6 +132,17 @@ fn long_edits_and_long_lines_are_cut_around_the_change() {
     assert_has(&text, "6 - step\n        … 94 more lines\n    1 + nil\n");
     assert_has(&text, "é, y, é");
     assert!(text.len() < 3_000);
+}
+
+#[test]
+fn swapped_and_removed_lines_are_shown_as_blocks() {
+    let mut project = Project::default();
+    project.file("lib/a.rb", "if a\n  b\nelse\n  c\nend\n");
+    project.edit("swap", "main", "if a\n  b\nelse\n  c\nend", "if a\n  c\nelse\n  b\nend", Survived);
+    project.edit("drop", "main", "else\n  c", "", Survived);
+    let listing = project.report().listing(true, &PLAIN);
+    assert_has(&listing, "`\n  2 -   b\n  3 - else\n  4 -   c\n  2 +   c\n  3 + else\n  4 +   b\n\n");
+    assert_has(&listing, "`\n  3 - else\n  4 -   c\n\n");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::report::render::lines::Lines;
 use crate::source::Source;
 
-/// Each is a class in `page.css`.
+/// Each is a class in `source.css`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {

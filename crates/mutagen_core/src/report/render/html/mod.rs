@@ -7,7 +7,12 @@ use super::escape;
 use super::view::View;
 
 const MARKUP: &str = include_str!("assets/page.html");
-const STYLE: &str = include_str!("assets/page.css");
+const STYLE: &str = concat!(
+    include_str!("assets/page.css"),
+    include_str!("assets/overview.css"),
+    include_str!("assets/source.css"),
+    include_str!("assets/detail.css"),
+);
 const SCRIPT: &str = concat!(
     include_str!("assets/dom.js"),
     include_str!("assets/data.js"),

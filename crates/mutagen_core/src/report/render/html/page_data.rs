@@ -84,7 +84,7 @@ struct Mutant<'a> {
     why: Text,
     reason: Text,
     /// Sign, line, and the text before, in and after the edit.
-    diff: Vec<(String, usize, [Text; 3])>,
+    diff: Vec<(char, usize, [Text; 3])>,
     killers: Vec<Test>,
     nearest: Vec<Test>,
     reaching: u32,
@@ -162,10 +162,10 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn row(&mut self, row: Row) -> (String, usize, [Text; 3]) {
+    fn row(&mut self, row: Row) -> (char, usize, [Text; 3]) {
         match row {
-            Row::Code { change, line, parts } => (change.to_string(), line, parts.map(|part| self.text(&part))),
-            Row::Omitted(count) => (" ".into(), 0, [&excerpt::omission(count), "", ""].map(|part| self.text(part))),
+            Row::Code { change, line, parts } => (change.sign(), line, parts.map(|part| self.text(&part))),
+            Row::Omitted(count) => (' ', 0, [&excerpt::omission(count), "", ""].map(|part| self.text(part))),
         }
     }
 

@@ -20,13 +20,19 @@ function countByStatus(some) {
 
 const statusCounts = countByStatus(mutants);
 const needingWork = ["Survived", "NoCoverage", "RuntimeError", "Pending"].filter((status) => statusCounts.has(status));
-const filters = { statuses: new Set(needingWork.length ? needingWork : statusCounts.keys()), operator: "", search: "" };
+const filters = {
+  statuses: new Set(needingWork.length ? needingWork : statusCounts.keys()),
+  statusesChosen: false,
+  operator: "",
+  search: "",
+};
 
-// The verdict filter is apart: a file whose mutants were all killed keeps its row in the table.
 function isSought(mutant) {
   if (filters.operator && text(mutant.operator) !== filters.operator) return false;
   if (!filters.search) return true;
-  return [mutant.file.path, text(mutant.subject), mutant.id].some((name) => name.toLowerCase().includes(filters.search));
+  return [mutant.file.path, text(mutant.subject), mutant.id].some((name) =>
+    name.toLowerCase().includes(filters.search),
+  );
 }
 
 const isShown = (mutant) => filters.statuses.has(mutant.status) && isSought(mutant);
@@ -36,4 +42,3 @@ function grade(score) {
   if (score >= report.thresholds.high) return "high";
   return score >= report.thresholds.low ? "middling" : "low";
 }
-

@@ -12,7 +12,15 @@ function diffRow([sign, line, parts]) {
 function testList(title, tests, total) {
   if (!tests.length) return false;
   const more = total > tests.length && el("li", { class: "muted" }, `… and ${total - tests.length} more`);
-  return [el("h3", {}, title), el("ul", {}, tests.map((test) => el("li", {}, testLine(test))), more)];
+  return [
+    el("h3", {}, title),
+    el(
+      "ul",
+      {},
+      tests.map((test) => el("li", {}, testLine(test))),
+      more,
+    ),
+  ];
 }
 
 function detailHead(mutant) {
@@ -54,4 +62,3 @@ function drawDetail(mutant) {
   );
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
-

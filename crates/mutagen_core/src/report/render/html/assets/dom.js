@@ -24,4 +24,3 @@ function sentence(text) {
   if (parts.length % 2 === 0 || text.includes("``")) return text;
   return parts.map((part, index) => (index % 2 ? el("code", {}, part) : part));
 }
-

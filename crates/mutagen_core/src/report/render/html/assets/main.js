@@ -22,7 +22,10 @@ function openFile(file, mutant, redraw) {
   const isOpen = sourceView?.file === file;
   if (!isOpen || redraw || (mutant && !isShown(mutant))) {
     sourceView?.close();
-    sourceView = new SourceView(file, file.mutants.filter((other) => other === mutant || isShown(other)));
+    sourceView = new SourceView(
+      file,
+      file.mutants.filter((other) => other === mutant || isShown(other)),
+    );
   }
   if (!isOpen) {
     byId("source").scrollTop = 0;
@@ -52,18 +55,23 @@ function step(direction) {
 
 function switchTheme() {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
 }
 
 function statusButton([status, name]) {
   const toggle = ({ currentTarget: button }) => {
     if (!filters.statuses.delete(status)) filters.statuses.add(status);
+    filters.statusesChosen = true;
     button.ariaPressed = filters.statuses.has(status);
     route({ redraw: true });
   };
   const attributes = { type: "button", class: status, "aria-pressed": String(filters.statuses.has(status)) };
-  return statusCounts.has(status) && el("button", { ...attributes, onclick: toggle }, `${name} ${statusCounts.get(status)}`);
+  return (
+    statusCounts.has(status) && el("button", { ...attributes, onclick: toggle }, `${name} ${statusCounts.get(status)}`)
+  );
 }
 
 function drawFilters() {

@@ -22,7 +22,11 @@ function testLine(index) {
 function card(title, items, drawItem) {
   if (!items.length) return false;
   const list = el("ul", {});
-  const draw = () => fill(list, items.map((item) => el("li", {}, drawItem(item))));
+  const draw = () =>
+    fill(
+      list,
+      items.map((item) => el("li", {}, drawItem(item))),
+    );
   const open = items.length <= OPEN_LIST_LENGTH;
   const details = el("details", { class: "card", open }, el("summary", {}, `${title} (${items.length})`), list);
   if (open) draw();
@@ -66,7 +70,11 @@ function drawCards() {
 
 function drawTableHead() {
   const heading = (name, column) =>
-    el("th", { scope: "col", "data-column": column }, el("button", { type: "button", onclick: () => sortBy(column) }, name));
+    el(
+      "th",
+      { scope: "col", "data-column": column },
+      el("button", { type: "button", onclick: () => sortBy(column) }, name),
+    );
   fill(byId("files").tHead, el("tr", {}, heading("File", FILE_COLUMN), el("th", {}), report.columns.map(heading)));
 }
 
@@ -101,8 +109,12 @@ function drawTable() {
     const isSorted = Number(heading.dataset.column) === sorting.column;
     heading.ariaSort = isSorted ? (sorting.direction > 0 ? "ascending" : "descending") : null;
   }
-  const files = report.files.filter((file) => file.mutants.some(isSought)).sort(compareFiles);
-  fill(byId("files").tBodies[0], files.map((file) => (file.row ??= fileRow(file))));
+  // Until the reader chooses verdicts, a file whose mutants were all killed keeps its row.
+  const isListed = filters.statusesChosen ? isShown : isSought;
+  const files = report.files.filter((file) => file.mutants.some(isListed)).sort(compareFiles);
+  fill(
+    byId("files").tBodies[0],
+    files.map((file) => (file.row ??= fileRow(file))),
+  );
   byId("no-files").hidden = files.length > 0 || mutants.length === 0;
 }
-

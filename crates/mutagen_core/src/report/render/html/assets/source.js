@@ -3,7 +3,15 @@
 const CHUNK_LINES = 100;
 // Files up to this long are drawn whole, so that the browser's own search finds everything in them.
 const EAGER_CHUNKS = 15;
-const MARKS = { Survived: "S", NoCoverage: "N", RuntimeError: "E", Killed: "K", Timeout: "T", Ignored: "I", Pending: "?" };
+const MARKS = {
+  Survived: "S",
+  NoCoverage: "N",
+  RuntimeError: "E",
+  Killed: "K",
+  Timeout: "T",
+  Ignored: "I",
+  Pending: "?",
+};
 
 class SourceView {
   constructor(file, shown) {
@@ -20,10 +28,13 @@ class SourceView {
     );
     fill(byId("source"), this.chunks);
     this.observer = new IntersectionObserver(
-      (changes) => changes.forEach((change) => change.isIntersecting && this.drawChunk(this.chunks.indexOf(change.target))),
+      (changes) =>
+        changes.forEach((change) => change.isIntersecting && this.drawChunk(this.chunks.indexOf(change.target))),
       { root: byId("source"), rootMargin: "100% 0px" },
     );
-    this.chunks.forEach((chunk, index) => (index < EAGER_CHUNKS ? this.drawChunk(index) : this.observer.observe(chunk)));
+    this.chunks.forEach((chunk, index) =>
+      index < EAGER_CHUNKS ? this.drawChunk(index) : this.observer.observe(chunk),
+    );
   }
 
   close() {
@@ -59,7 +70,10 @@ class SourceView {
     if (!chunk || chunk.hasChildNodes()) return;
     const first = index * CHUNK_LINES + 1;
     const length = Math.min(CHUNK_LINES, this.starts.length - first + 1);
-    fill(chunk, Array.from({ length }, (_, offset) => this.line(first + offset)));
+    fill(
+      chunk,
+      Array.from({ length }, (_, offset) => this.line(first + offset)),
+    );
   }
 
   line(number) {
@@ -67,14 +81,21 @@ class SourceView {
     const code = this.file.source.slice(start, this.starts[number]).replace(/\r?\n$/, "");
     const here = this.mutantsByLine.get(number) ?? [];
     const attributes = { class: this.isEdited(number) ? "line edited" : "line", "data-number": number };
-    return el("div", attributes, this.spans(start, code, here), here.map((mutant) => this.marker(mutant)));
+    return el(
+      "div",
+      attributes,
+      this.spans(start, code, here),
+      here.map((mutant) => this.marker(mutant)),
+    );
   }
 
-  // Where mutants overlap, the code belongs to the narrowest. One that spans lines is underlined on its first.
+  // Where mutants overlap, the code belongs to the narrowest, and among those to one that needs work.
+  // A mutant that spans lines is underlined on its first.
   spans(start, code, here) {
     const owners = new Array(code.length);
     const width = ({ range }) => range[1] - range[0];
-    for (const mutant of here.toSorted((a, b) => width(a) - width(b)).reverse()) {
+    const needsWork = ({ status }) => needingWork.includes(status);
+    for (const mutant of here.toSorted((a, b) => width(a) - width(b) || needsWork(b) - needsWork(a)).reverse()) {
       owners.fill(mutant, mutant.range[0] - start, mutant.range[1] - start);
     }
     const spans = [];
@@ -96,4 +117,3 @@ class SourceView {
     return marker;
   }
 }
-
