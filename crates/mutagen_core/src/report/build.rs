@@ -13,7 +13,7 @@ use crate::mutant::Mutant;
 use crate::source::Source;
 
 /// Without a cap, a report would grow as mutants times tests.
-const LISTED_TESTS: usize = 50;
+const LISTED_TESTS: usize = 20;
 
 impl Report {
     /// Every selected mutant is `Pending` or `Ignored`.

@@ -52,7 +52,7 @@ fn a_mutant_without_a_judgement_makes_the_report_partial() {
 fn reaching_tests_are_cut_off_except_for_the_matrix() {
     let mut project = Project::with(&[Status::Survived]);
     project.findings.judgements.get_mut("m0").unwrap().covered_by = (0..300).map(Digest).collect();
-    for (matrix, listed) in [(false, 50), (true, 300)] {
+    for (matrix, listed) in [(false, 20), (true, 300)] {
         let report = project.run(RunInfo { matrix, ..RunInfo::default() }, |_| true);
         let mutant = report.find("m0").unwrap().mutant;
         assert_eq!((mutant.covered_by.len(), mutant.mutagen.reaching_tests), (listed, 300));

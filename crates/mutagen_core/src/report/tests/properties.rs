@@ -159,3 +159,16 @@ fn a_mangled_report_is_refused_by_name_or_renders_in_every_format() {
         assert!(merge(vec![("a".into(), report.clone()), ("b".into(), report)]).is_err());
     });
 }
+
+#[test]
+fn a_file_in_another_encoding_is_reported_as_utf8_with_its_edits_in_place() {
+    let (bytes, ..) = encoding_rs::SHIFT_JIS.encode("# encoding: Shift_JIS\ndef f(a) = a == '表' ? 'ソ' : a + 1\n");
+    let source = Source::new("lib/a.rb", bytes);
+    let catalog = Catalog::build(vec![source.clone()], &Default::default()).unwrap();
+    let report = Project { catalog: catalog.clone(), ..Project::default() }.report();
+    assert!(catalog.files[0].mutants.len() > 5);
+    for mutant in &catalog.files[0].mutants {
+        let entry = report.find(&mutant.id).unwrap();
+        assert_eq!(replaced(&entry.file.source, entry.mutant), source.decode(&mutant.edit.apply(&source.bytes)));
+    }
+}

@@ -51,3 +51,29 @@ fn kind(previous: &str, token: &str) -> Option<Kind> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Kind::{Comment, Keyword, Number, Symbol};
+    use super::*;
+
+    fn coloured(source: &str, wanted: Kind) -> Vec<String> {
+        let units: Vec<_> = source.encode_utf16().collect();
+        let spans = spans(&Lines::of(source)).into_iter().filter(|(.., kind)| *kind == wanted);
+        spans.map(|(from, to, _)| String::from_utf16_lossy(&units[from..to])).collect()
+    }
+
+    #[test]
+    fn what_only_looks_like_code_is_not_coloured_as_code() {
+        let source = "\u{feff}f(<<~A, /# é/, x.class, :if) if y # 😀 end\r\n  def #{1}\r\nA\r\n";
+        assert_eq!(coloured(source, Keyword), ["if"]);
+        assert_eq!(coloured(source, Comment).concat().trim_end(), "# 😀 end");
+        assert_eq!(coloured(source, Symbol).concat(), ":if");
+        assert_eq!(coloured(source, Number), ["1"]);
+    }
+
+    #[test]
+    fn source_that_does_not_parse_stays_plain() {
+        assert!(spans(&Lines::of("def (")).is_empty());
+    }
+}
