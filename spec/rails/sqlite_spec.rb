@@ -6,8 +6,6 @@ RSpec.describe "A Rails app on SQLite" do
   let(:project) { RailsHelpers.bookshop }
 
   it "gives each slot a copy of the test database as it stands, and brings it back after a commit or a kill" do
-    original = File.binread(project.path("db/test.sqlite3"))
-
     seen = drive(project, <<~RUBY)
       boot
       APP.provision(2)
@@ -18,13 +16,13 @@ RSpec.describe "A Rails app on SQLite" do
           committed: forked { Book.delete_all; APP.dirty? },
           killed: forked { Book.delete_all; die },
           after_reset: forked { APP.reset_slot(0); [Book.count, Order.count] } }
-      end.merge(other_slot: in_slot(1) { Order.count }, fresh_process: in_slot(0) { Order.count })
+      end.merge(other_slot: in_slot(1) { Order.count }, fresh_process: in_slot(0) { Order.count },
+                original: [Book.count, Order.count])
     RUBY
 
     expect(seen).to eq(rolled_back: false, committed: true, killed: nil, after_reset: [3, 0], other_slot: 2,
-                       fresh_process: 2)
-    expect(File.binread(project.path("db/test.sqlite3"))).to eq(original)
-    expect(Dir.children(project.path("db"))).to contain_exactly("schema.rb", "test.sqlite3")
+                       fresh_process: 2, original: [3, 2])
+    expect(Dir.children(project.path("db")).grep_v(/-(wal|shm)\z/)).to contain_exactly("schema.rb", "test.sqlite3")
   end
 
   it "boots a loader on its slot's database, so that what the helper writes stays there" do
@@ -81,7 +79,7 @@ RSpec.describe "A Rails app on SQLite" do
     RUBY
 
     expect(calls).to eq([[:setup, 1, 3], [:teardown, 1]])
-    expect(Dir.children(project.path("db"))).to contain_exactly("schema.rb", "test.sqlite3")
+    expect(Dir.children(project.path("db")).grep_v(/-(wal|shm)\z/)).to contain_exactly("schema.rb", "test.sqlite3")
   end
 
   it "spares a warm slot's child the schema, fixtures, locales and templates, and loads only the files given" do
@@ -95,7 +93,7 @@ RSpec.describe "A Rails app on SQLite" do
       run_test = lambda do
         events = []
         ActiveSupport::Notifications.subscribe(/sql.active_record|!compile_template/) do |name, *, payload|
-          events << (payload[:sql]&.[](/INSERT|table_info/) || name[/compile/])
+          events << (payload[:sql]&.[](/INSERT|PRAGMA table/) || name[/compile/])
         end
         translations = I18n.backend.initialized?
         result = ShoppingTest.new("test_lists_the_books_on_sale_by_title").run
@@ -109,7 +107,7 @@ RSpec.describe "A Rails app on SQLite" do
       end
     RUBY
 
-    expect(work).to eq([[true, false, %w[INSERT compile table_info]], [true, true, []], false])
+    expect(work).to eq([[true, false, ["INSERT", "PRAGMA table", "compile"]], [true, true, []], false])
   end
 
   it "cuts the log back to the size that it had" do

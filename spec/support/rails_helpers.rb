@@ -53,7 +53,7 @@ module RailsHelpers
     Marshal.load(File.binread(answer)) # rubocop:disable Security/MarshalLoad
   end
 
-  def every_mutant? = ENV.key?("MUTAGEN_EVERY_MUTANT")
+  def every_mutant? = ENV.fetch("ORACLE_SAMPLE", nil) == "all"
 
   # The verdicts that the plain suite contradicts, among all of them or a seeded sample.
   def contradicted(project, result, sample:, **oracle_options)

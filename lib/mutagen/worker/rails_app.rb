@@ -17,7 +17,8 @@ module MutagenWorker
       @hooks = ActiveRecordHooks.new(@databases)
       @templates = Templates.new(File.join(scratch, "rails-templates"))
       @log = TestLog.new(File.join(scratch, "rails-log-size"))
-      @entered = false
+      @entered = @loader = false
+      @locale_files = nil
     end
 
     # Given a slot, the app boots on that slot's databases, so what its test helper writes stays there.
@@ -25,12 +26,15 @@ module MutagenWorker
       ENV.update("RAILS_ENV" => "test", "DISABLE_SPRING" => "1", "PARALLEL_WORKERS" => "1")
       # On macOS, libpq's GSS negotiation crashes a forked process.
       ENV["PGGSSENCMODE"] ||= "disable" if RUBY_PLATFORM.include?("darwin")
+      @loader = !slot.nil?
       @databases.enter(slot) if slot
       @hooks.install_when_loaded
     end
 
     def after_boot
       @hooks.install
+      # The test helper has added locale files since a paused loader read them.
+      ::I18n.reload! if @locale_files && @locale_files != ::I18n.load_path
       @templates.record if booted?
     end
 
@@ -52,10 +56,11 @@ module MutagenWorker
     end
 
     def warm(paths, &between_steps)
-      WarmUp.new(root: @root, templates: @templates, fixtures: @entered, &between_steps).run(paths) if booted?
+      warm_up(&between_steps).run(paths) if booted?
     end
 
     def before_fork
+      warm_paused_loader if @loader && !@locale_files && booted?
       @databases.before_fork
       @log.trim_if_large
     end
@@ -80,6 +85,14 @@ module MutagenWorker
     end
 
     private
+
+    def warm_up(&between_steps) = WarmUp.new(root: @root, templates: @templates, fixtures: @entered, &between_steps)
+
+    # Test helpers load models, so a loader often pauses before its warm-up. Each child would then read the locales.
+    def warm_paused_loader
+      @locale_files = ::I18n.load_path.dup
+      warm_up.warm_data
+    end
 
     def booted? = defined?(::Rails.application) && ::Rails.application&.initialized?
   end

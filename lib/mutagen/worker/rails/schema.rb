@@ -36,10 +36,10 @@ module MutagenWorker
         def tasks = ::ActiveRecord::Tasks::DatabaseTasks
 
         def in_fork(&task)
-          IO.pipe do |reader, writer|
+          IO.pipe(binmode: true) do |reader, writer|
             pid = fork { perform(writer, &task) }
             writer.close
-            message = reader.read
+            message = reader.read.force_encoding(Encoding::UTF_8).scrub
             raise Failed, message unless Process.wait2(pid).last.success?
           end
         end

@@ -18,21 +18,22 @@ module MutagenWorker
       def run(paths)
         own, libraries = paths.partition { |path| app_file?(path) }
         libraries.each { |path| load_file(path) }
-        warm_framework
+        warm_data
+        step { draw_routes }
+        @templates.recorded.each { |template| step { @templates.compile(template) } }
         own.each { |path| load_file(path) }
         warm_controllers
         warm_models if active_record?
       end
 
-      private
-
-      def warm_framework
+      # Only reads files and tables, so it is safe at any point after Rails has started.
+      def warm_data
         step { ::I18n.backend.exists?(::I18n.locale, :date) }
         step { ::Time.zone&.now }
-        step { draw_routes }
         step { reflect_on_schema } if active_record?
-        @templates.recorded.each { |template| step { @templates.compile(template) } }
       end
+
+      private
 
       def warm_controllers
         return unless loaded?(:ActionController, :Base)
@@ -65,6 +66,7 @@ module MutagenWorker
 
         model.define_attribute_methods
         %i[_default_attributes attributes_builder predicate_builder finder_needs_type_condition?].each { model.try(_1) }
+        model.unscoped.where("1 = 0").load
       end
 
       # One test class for each choice of fixtures. Tests without transactions insert theirs every time.
