@@ -37,4 +37,9 @@ task "build:platform" => :compile do
   package(spec)
 end
 
+desc "Install the gem in each supported way and run it (several minutes)"
+task "spec:install" do
+  ruby Gem.bin_path("rspec-core", "rspec"), "spec/install/installed_gem.rb"
+end
+
 task default: :compile

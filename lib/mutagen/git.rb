@@ -9,8 +9,8 @@ module Mutagen
       --src-prefix=a/ --dst-prefix=b/
     ].freeze
 
-    FETCH_ADVICE = "This is a shallow clone: run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, " \
-                   "or set `fetch-depth: 0` on actions/checkout."
+    FETCH_ADVICE = "This is a shallow clone: set `fetch-depth: 0` on actions/checkout, or run " \
+                   "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`."
 
     def initialize(root)
       @root = root

@@ -29,7 +29,7 @@ module Mutagen
     def publish(report)
       written = save(report)
       @console.result(report.render(@settings.format, render_options))
-      github.announce(report, @settings.format)
+      github.announce(report, @settings.format) if @settings.annotations
       passed, message = report.gate
       @console.note(message) if %w[json sarif html].include?(@settings.format)
       return UsageError.new.status if !written && @settings.given?(:output)

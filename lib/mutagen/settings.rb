@@ -26,7 +26,7 @@ module Mutagen
       fail_under: [80.0, :percentage], score: ["all", :choice, %w[all covered]], baseline: [nil, :text],
       output: [nil, :text], format: ["text", :choice, %w[text json markdown github sarif html]],
       color: [nil, :boolean], config: [nil, :text], report: [nil, :text],
-      diff: [false, :boolean], rerun: [false, :boolean], force: [false, :boolean]
+      annotations: [true, :boolean], diff: [false, :boolean], rerun: [false, :boolean], force: [false, :boolean]
     }.freeze
 
     # `flags` are values that `read` has given.

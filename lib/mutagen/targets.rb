@@ -24,7 +24,8 @@ module Mutagen
       parts = LINES.match(argument) unless File.exist?(@project.path(argument))
       return files(argument).map { |file| [file, nil] } unless parts
 
-      files(parts[:file]).map { |file| [file, range(argument, file, parts[:from].to_i, (parts[:to] || parts[:from]).to_i)] }
+      from, to = parts.values_at(:from, :to).compact.map(&:to_i)
+      files(parts[:file]).map { |file| [file, range(argument, file, from, to || from)] }
     end
 
     # A file that is named outright counts even if it is excluded.
@@ -40,7 +41,8 @@ module Mutagen
     def included
       return @project.source_paths if @project.source_paths.any?
 
-      raise UsageError, "no Ruby file in #{@project.root} matches `include` (#{@project.include_patterns.join(", ")}). " \
+      patterns = @project.include_patterns.join(", ")
+      raise UsageError, "no Ruby file in #{@project.root} matches `include` (#{patterns}). " \
                         "Run from the project's root, name a target, or set `include` and `exclude` in .mutagen.yml."
     end
 

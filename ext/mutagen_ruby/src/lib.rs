@@ -12,11 +12,16 @@ fn digest(parts: RArray) -> Result<String, Error> {
     Ok(Digest::of_parts(parts.collect::<Result<Vec<_>, _>>()?).to_string())
 }
 
+fn nearest(name: String, known: Vec<String>) -> Option<String> {
+    mutagen_core::names::nearest(&name, known.iter().map(String::as_str)).map(String::from)
+}
+
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), Error> {
     boundary::quiet_panics();
     let core = ruby.define_module("Mutagen")?.define_module("Core")?;
     core.define_singleton_method("digest", function!(digest, 1))?;
+    core.define_singleton_method("nearest", function!(nearest, 2))?;
     catalog::define(ruby, core)?;
     report::define(ruby, core)?;
     Ok(())

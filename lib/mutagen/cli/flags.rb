@@ -34,6 +34,7 @@ module Mutagen
         ["--no-baseline", nil, :baseline, "Gates on the score even if there is a baseline"],
         ["--output", "FILE", :output, "Where to write the report"],
         ["--format", "NAME", :format, "text (the default), json, markdown, github, sarif or html"],
+        ["--no-annotations", nil, :annotations, "Adds no annotations or step summary under GitHub Actions"],
         ["--report", "FILE", :report, "The saved report; the default is mutagen-results/report.json"],
         ["--diff", nil, :diff, "Shows each edit"],
         ["--rerun", nil, :rerun, "Judges it again, with the tests' output visible"],

@@ -8,6 +8,7 @@ module Mutagen
       TESTING = %w[--jobs --test-runner --tests --test-command --ignore-failing].freeze
       PLANNING = %w[--no-coverage --no-incremental --cache-path --load-time --matrix].freeze
       GATING = %w[--fail-under --score --baseline --no-baseline].freeze
+      PUBLISHING = %w[--output --format --no-annotations].freeze
       COLOR = %w[--color --no-color].freeze
 
       attr_reader :name, :arguments, :summary, :flags
@@ -21,14 +22,14 @@ module Mutagen
 
       ALL = [
         new("run", "[TARGET...]", "Judges mutants: reports the edits to your code that no test notices",
-            [*SELECTING, *TESTING, *PLANNING, *GATING, "--output", "--format", *COLOR, "--config"]),
+            [*SELECTING, *TESTING, *PLANNING, *GATING, *PUBLISHING, *COLOR, "--config"]),
         new("list", "[TARGET...]", "Lists mutants without running anything",
             [*SELECTING, "--diff", "--output", "--format", *COLOR, "--config"]),
         new("show", "ID", "Shows one mutant: its edit, its verdict and why, and its tests",
             ["--rerun", "--report", *TESTING, *COLOR, "--config"]),
         new("report", "[FILE]", "Renders a saved report in any format", ["--format", "--output", *COLOR, "--config"]),
         new("merge", "FILE_OR_DIR...", "Checks and joins the reports of shards, and applies the gate",
-            [*GATING, "--output", "--format", *COLOR, "--config"]),
+            [*GATING, *PUBLISHING, *COLOR, "--config"]),
         new("baseline", "[TARGET...]", "Accepts the last run's survivors, so that only new ones fail a run",
             ["--baseline", "--report", *SELECTING, *TESTING, *PLANNING, "--config"]),
         new("verify", "[FILE]", "Judges saved verdicts again, in fresh processes with the whole suite",

@@ -4,6 +4,8 @@ module Mutagen
   module Commands
     # What the commands share. Each defines `call`, which gives the exit status.
     class Command
+      INHERITED = %i[test_runner test_command ignore_failing].freeze
+
       def initialize(flags:, arguments:, console:)
         @flags = flags
         @arguments = arguments
@@ -21,7 +23,7 @@ module Mutagen
 
       def engine_for(catalog, chosen = settings)
         unless Process.respond_to?(:fork)
-          raise UsageError, "judging mutants needs `fork`, which this Ruby (#{RUBY_ENGINE} on #{RUBY_PLATFORM}) lacks. " \
+          raise UsageError, "judging mutants needs `fork`, which #{RUBY_ENGINE} on #{RUBY_PLATFORM} lacks. " \
                             "Use CRuby on Linux or macOS; on Windows, use WSL."
         end
 
@@ -33,16 +35,10 @@ module Mutagen
       # The status of a command that a signal cut short, or nil.
       def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
 
-      # Judges mutants of a saved report afresh, with the test runner of its run unless another is set.
-      def rejudge(saved, show_output: false, **selection)
-        catalog = selector.again(saved, **selection)
-        changed = saved.changed_sources(catalog)
-        if changed.any? && (selection[:ids].size > 1 || catalog.ids.empty?)
-          raise UsageError, "#{changed.first} has changed since the saved report. Run `mutagen run` again."
-        end
-
-        recorded = JSON.parse(saved.run_json, symbolize_names: true)[:settings]
-        inherited = recorded.slice(:test_runner, :test_command, :ignore_failing).reject { |key, _| settings.given?(key) }
+      # Judges afresh, with the test runner of the saved report's run unless another is set.
+      def rejudge(catalog, saved, show_output: false)
+        recorded = saved ? JSON.parse(saved.run_json, symbolize_names: true)[:settings] : {}
+        inherited = recorded.slice(*INHERITED.reject { |name| settings.given?(name) })
         engine_for(catalog, settings.with(**inherited)).verify(show_output: show_output)
       end
 

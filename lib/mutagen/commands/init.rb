@@ -8,7 +8,7 @@ module Mutagen
         raise UsageError, "`mutagen init` takes no arguments" if arguments.any?
 
         existing = Settings::CONFIG_FILES.find { |name| File.exist?(name) }
-        raise UsageError, "#{existing} already exists. Edit it, or replace it with --force." if existing && !flags[:force]
+        raise UsageError, "#{existing} already exists. --force replaces it." if existing && !flags[:force]
 
         path = existing || Settings::CONFIG_FILES.first
         Files.write!(path, content)

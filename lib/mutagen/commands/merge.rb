@@ -11,12 +11,14 @@ module Mutagen
         raise UsageError, "name the shards' reports, or a folder that holds them" if arguments.empty?
 
         results.check
-        report = Core::Report.merge(arguments.flat_map { |path| File.directory?(path) ? reports_in(path) : load([path]) })
+        report = Core::Report.merge(parts)
         report.gate = JSON.generate(gate_of(report))
         results.publish(report)
       end
 
       private
+
+      def parts = arguments.flat_map { |path| File.directory?(path) ? reports_in(path) : load([path]) }
 
       def load(paths) = paths.map { |path| [path, results.load(path)] }
 

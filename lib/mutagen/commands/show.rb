@@ -6,12 +6,19 @@ module Mutagen
     class Show < Command
       def call
         wanted = one_argument("id") or raise UsageError, "name a mutant: `mutagen show ID`. Reports print the ids."
-        report = results.saved_if_any
-        id = report&.find(wanted)
-        report = selector.find([id = wanted]).report unless id
-        report = rejudge(report, ids: [id], show_output: true) if settings.rerun
-        console.result(report.show(id, results.render_options))
+        saved = results.saved_if_any
+        id = saved&.find(wanted) || wanted
+        console.result(report_on(id, saved).show(id, results.render_options))
         interrupted || 0
+      end
+
+      private
+
+      def report_on(id, saved)
+        return saved if saved&.find(id) && !settings.rerun
+
+        catalog = selector.find([id])
+        settings.rerun && catalog.pending? ? rejudge(catalog, saved, show_output: true) : catalog.report
       end
     end
   end

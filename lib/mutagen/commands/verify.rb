@@ -6,17 +6,26 @@ module Mutagen
     class Verify < Command
       def call
         saved = named_report
-        ids = saved.judged_ids
-        if ids.empty?
+        catalog = catalog_of(saved)
+        unless catalog.pending?
           console.result("The report has no verdicts to verify.")
           return 0
         end
 
-        # `sampling` in the configuration has already thinned the report.
-        fresh = rejudge(saved, ids: ids, sample: flags[:sample], seed: settings.seed)
-        agreed, text = saved.compare(fresh, results.render_options)
+        agreed, text = saved.compare(rejudge(catalog, saved), results.render_options)
         console.result(text)
         interrupted || (agreed ? 0 : 1)
+      end
+
+      private
+
+      # Only the flag samples here: `sampling` in the configuration has already thinned the report.
+      def catalog_of(saved)
+        catalog = selector.again(saved, ids: saved.judged_ids, sample: flags[:sample], seed: settings.seed)
+        changed = saved.changed_sources(catalog).first
+        raise UsageError, "#{changed} has changed since the report was made. Run `mutagen run` again." if changed
+
+        catalog
       end
     end
   end

@@ -8,14 +8,12 @@ module Mutagen
     class ConfigFile
       SAME_NAME = %w[
         include exclude test_runner tests test_command timeout_multiplier minimum_timeout boot_timeout memory_limit
-        coverage incremental cache_path load_time ignore_failing skip_calls skip_subjects seed fail_under score
-        baseline require output
+        coverage incremental cache_path load_time ignore_failing skip_calls skip_subjects disabled_filters seed
+        fail_under score baseline require output
       ].freeze
       KEYS = SAME_NAME.to_h { |key| [key, key.to_sym] }.merge(
-        "mutators" => :operators, "mutators.enabled" => :operators, "filters.disabled" => :disabled_filters,
-        "parallel" => :jobs, "sampling" => :sample
+        "mutators" => :operators, "mutators.enabled" => :operators, "parallel" => :jobs, "sampling" => :sample
       ).freeze
-      SECTIONS = %w[mutators filters].freeze
 
       # Flags whose key has another name.
       FLAG_NAMES = { "jobs" => "parallel", "sample" => "sampling", "operators" => "mutators" }.freeze
@@ -65,7 +63,7 @@ module Mutagen
       end
 
       def resolve(node)
-        @anchors.fetch(node.anchor) { refuse(node.start_line + 1, "no anchor `&#{node.anchor}` comes before this line") }
+        @anchors.fetch(node.anchor) { refuse(node.start_line + 1, "no anchor `&#{node.anchor}` comes earlier") }
       end
 
       def mapping(node)
@@ -74,6 +72,10 @@ module Mutagen
           refuse(key.start_line + 1, "`#{name}` is already set on line #{found[name].line}") if found.key?(name)
           found[name] = Entry.new(convert(value), key.start_line + 1, !value.alias? && !value.anchor.nil?)
         end
+        with_merged(entries)
+      end
+
+      def with_merged(entries)
         merged = [entries.delete("<<")&.value].flatten.grep(Hash)
         merged.reduce(entries) { |own, inherited| inherited.merge(own) }
       end
@@ -81,14 +83,12 @@ module Mutagen
       def settings_in(entries, section)
         entries.flat_map do |name, entry|
           key = section + name
-          next settings_in(entry.value || {}, "#{key}.") if section?(key, entry.value)
+          next settings_in(entry.value, "#{key}.") if key == "mutators" && entry.value.is_a?(Hash)
           next unknown(key, entry) unless KEYS.key?(key)
 
           entry.value ? [[KEYS[key], Settings.read(KEYS[key], entry.value, "#{@path}:#{entry.line}: #{key}")]] : []
         end
       end
-
-      def section?(key, value) = SECTIONS.include?(key) && (value.nil? || value.is_a?(Hash))
 
       def unknown(key, entry)
         entry.anchored ? [] : refuse(entry.line, Spelling.unknown("key", key, KEYS.keys, aliases: FLAG_NAMES))

@@ -55,8 +55,8 @@ module Mutagen
         end
 
         def multiplier(typed)
-          number = word(typed)[/\A(#{NUMBER})x?\z/o, 1]&.to_f
-          number&.positive? && number <= MAX_COUNT ? number : invalid("a positive number such as 3.0", typed)
+          number = word(typed)[/\A(#{NUMBER})x?\z/o, 1].to_f
+          number.positive? && number <= MAX_COUNT ? number : invalid("a positive number such as 3.0", typed)
         end
 
         # Nil is all of them.

@@ -1,0 +1,80 @@
+# frozen_string_literal: true
+
+require_relative "../../lib/mutagen"
+
+RSpec.describe Mutagen::Settings do
+  def settings(yaml, **flags)
+    described_class.load({ config: project_with(".mutagen.yml" => yaml).path(".mutagen.yml"), **flags })
+  end
+
+  manual = File.read(File.expand_path("../../docs/configuration.md", __dir__))
+  example = manual[/^```yaml\n(.*?)^```/m, 1]
+
+  {
+    "as it stands" => example,
+    "with a BOM and CRLF" => "\uFEFF#{example.gsub("\n", "\r\n")}",
+    "as UTF-16" => "\uFEFF#{example}".encode("UTF-16LE"),
+    "between document marks" => "---\n#{example}---\n"
+  }.each do |form, yaml|
+    it "reads the manual's example #{form}" do
+      expect(settings(yaml)).to have_attributes(
+        include: %w[app/**/*.rb lib/**/*.rb], exclude: [], jobs: Etc.nprocessors,
+        operators: %w[arithmetic comparison boolean conditional literal],
+        test_runner: "rspec", timeout_multiplier: 3.0, coverage: true, incremental: true,
+        cache_path: ".mutagen_cache.json", sample: nil, fail_under: 80
+      )
+    end
+  end
+
+  it "has every key in the manual" do
+    documented = manual.scan(/^\| `([\w.]+)` \|/).flatten
+    expect(documented).to match_array(described_class::ConfigFile::KEYS.keys - ["mutators"])
+  end
+
+  {
+    "" => { fail_under: 80 },
+    "# nothing yet\n" => { fail_under: 80 },
+    "fail_under:\nmutators:\n" => { fail_under: 80, operators: [] },
+    "fail_under: 72.5%" => { fail_under: 72.5 },
+    "fail_under: \"70\"" => { fail_under: 70 },
+    "test_runner: Minitest" => { test_runner: "minitest" },
+    ":test_runner: :rspec" => { test_runner: "rspec" },
+    "include: lib/{a, b}/*.rb, app" => { include: ["lib/{a, b}/*.rb", "app"] },
+    "mutators: Arithmetic, safe-navigation" => { operators: %w[arithmetic safe_navigation] },
+    "coverage: SimpleCov\nincremental: Off" => { coverage: "simplecov", incremental: false },
+    "parallel: false\nsampling: 25 %" => { jobs: 1, sample: { percent: 25 } },
+    "parallel: 3\nsampling: 1_000" => { jobs: 3, sample: { count: 1000 } },
+    "memory_limit: 1.5 GB\nminimum_timeout: 500ms" => { memory_limit: 3 << 29, minimum_timeout: 0.5 },
+    "memory_limit: 512" => { memory_limit: 512 << 20 },
+    "memory_limit: 536870912" => { memory_limit: 512 << 20 },
+    "base: &base\n  seed: 1\n  fail_under: 50\nfail_under: 60\n<<: *base" => { seed: 1, fail_under: 60 },
+    "old: &old [a, b]\nexclude: [*old, c]" => { exclude: %w[a b c] }
+  }.each do |yaml, values|
+    it("reads #{yaml.inspect}") { expect(settings(yaml)).to have_attributes(values) }
+  end
+
+  {
+    "seed: 1\nfail_undr: 5" => ":2: unknown key `fail_undr`. Did you mean `fail_under`?",
+    "jobs: 2" => "Did you mean `parallel`?",
+    "mutators:\n  enable: [all]" => "Did you mean `mutators.enabled`?",
+    "mutators:\n  enabled: []" => "expected at least one operator",
+    "test_runner: rpsec" => "Did you mean `rspec`?",
+    "timeout_multiplier: 2,5" => ":1: timeout_multiplier: expected a positive number such as 3.0, got \"2,5\"",
+    "fail_under: 120" => "expected a score from 0 to 100",
+    "fail_under: [1]" => "got a list",
+    "include:\n  a: b" => "got a mapping",
+    "seed: 1\nseed: 2" => ":2: `seed` is already set on line 1",
+    "include:\n  - **/*.rb" => "quote a value that starts with `*`",
+    "include:\n\t- lib" => "Indent with spaces",
+    "include: *all" => "no anchor `&all`",
+    "seed: 1\n---\nfail_under: 2" => ":3: a second YAML document",
+    "fail_under=80" => "expected lines of `key: value`"
+  }.each do |yaml, message|
+    it("refuses #{yaml.inspect}") { expect { settings(yaml) }.to raise_error(Mutagen::UsageError, including(message)) }
+  end
+
+  it "lets flags win" do
+    expect(settings("fail_under: 50\nsampling: 10%", fail_under: 60, sample: nil))
+      .to have_attributes(fail_under: 60, sample: nil)
+  end
+end

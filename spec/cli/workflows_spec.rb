@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+RSpec.describe "the workflows to copy" do
+  include Shop
+
+  let(:repository) { commit(shop("Gemfile" => "gem 'rspec'\ngem 'mutagen', path: #{TempProject::CHECKOUT.inspect}\n")) }
+  let(:first_run) { { "github.run_id" => 1, "github.run_attempt" => 1 } }
+
+  def report_in(workflow) = JSON.parse(workflow.artifacts.dig("mutagen-report", "mutagen-results/report.json"))
+
+  it "fails a pull request on its own survivor, and reuses the verdict on the next attempt" do
+    repository.git("checkout", "-b", "work")
+    repository.edit("lib/shop.rb", "price - discount", "(price - discount)")
+    workflow = Workflow.new("pull-request.yml", commit(repository))
+    context = first_run.merge("github.base_ref" => "main")
+
+    result = workflow.run("mutagen", context)
+    expect(result).to exit_with(1)
+    expect(result.stdout).to include("file=lib/shop.rb,line=7,")
+    expect(by_place(report_in(workflow))).to eq("lib/shop.rb:7" => "Survived")
+
+    workflow.run("mutagen", context.merge("github.run_attempt" => 2))
+    expect(report_in(workflow).dig("mutagen", "reused")).to eq(1)
+  end
+
+  it "merges the nightly shards into the whole run's report, and names a lost one" do
+    workflow = Workflow.new("nightly.yml", repository)
+    shards = workflow.matrix("shard").fetch("shard")
+    shards.each do |shard|
+      result = workflow.run("shard", first_run.merge("matrix.shard" => shard, "strategy.job-total" => shards.size))
+      expect(result).to exit_with(0)
+      expect(result.output).not_to include("file=")
+    end
+
+    result = workflow.run("merge", first_run)
+    expect(result).to exit_with(1)
+    expect(result.stdout).to include("file=lib/shop.rb,line=7,")
+    expect(by_place(report_in(workflow))).to eq(Shop::VERDICTS)
+
+    workflow.artifacts.delete("mutagen-shard-3")
+    expect(workflow.run("merge", first_run)).to be_refused_with("shard 3/4")
+  end
+end
