@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use lib_ruby_parser::{Lexer, Node};
+use lib_ruby_parser::{Lexer, Loc, Node};
 
 use super::heredocs::Heredocs;
+use super::requote::{self, Piece};
 use super::tree::{Tree, range};
 use crate::source::Parsed;
 
-/// `None` if a line break is part of a regexp, a symbol or a command, where no escape can stand for it.
+/// `None` if no escape can stand for one of its line breaks, as in a regexp.
 pub fn one_line(tree: &Tree, parsed: &Parsed, bytes: Range<usize>) -> Option<Vec<u8>> {
     let mut changes: Vec<(Range<usize>, Change)> = Vec::new();
     let strings = tree.nodes().filter(|&(index, _)| needs_new_quotes(tree, index));
-    changes.extend(strings.map(|(_, node)| (range(node), Change::Requote(node))));
+    changes.extend(strings.map(|(index, node)| (range(node), Change::Requote(index))));
     let heredocs = Heredocs::of(tree);
     changes.extend(heredocs.among(&tree.subtree(0)).iter().map(|heredoc| (heredoc.body.clone(), Change::Drop)));
     changes.extend(
@@ -29,7 +30,7 @@ pub fn one_line(tree: &Tree, parsed: &Parsed, bytes: Range<usize>) -> Option<Vec
     }
     changes.sort_by_key(|(range, change)| (range.start, !matches!(change, Change::EndStatement)));
     let mut line = Vec::new();
-    Flattener { tree, changes }.write(bytes, &mut line)?;
+    Flattener { tree, heredocs, changes }.write(bytes, &mut line)?;
     Some(line)
 }
 
@@ -43,17 +44,18 @@ pub fn is_heredoc(node: &Node) -> bool {
     matches!(node, Node::Heredoc(_) | Node::XHeredoc(_))
 }
 
-enum Change<'a> {
+enum Change {
     Drop,
     EndStatement,
     Keep,
-    Requote(&'a Node),
+    Requote(usize),
 }
 
 struct Flattener<'a> {
     tree: &'a Tree<'a>,
+    heredocs: Heredocs,
     /// By their start. One that lies within an earlier one is skipped.
-    changes: Vec<(Range<usize>, Change<'a>)>,
+    changes: Vec<(Range<usize>, Change)>,
 }
 
 impl Flattener<'_> {
@@ -72,26 +74,35 @@ impl Flattener<'_> {
                 Change::Keep => {
                     line.extend(Some(&self.tree.bytes[range.clone()]).filter(|text| !text.contains(&b'\n'))?)
                 }
-                Change::Requote(string) => self.write_string(string, line)?,
+                Change::Requote(string) => self.write_string(*string, line)?,
             }
         }
         write_code(&self.tree.bytes[written..bytes.end], line);
         Some(())
     }
 
-    fn write_string(&self, string: &Node, line: &mut Vec<u8>) -> Option<()> {
-        let parts = match string {
-            Node::Heredoc(heredoc) => &heredoc.parts[..],
-            Node::Dstr(string) => &string.parts[..],
-            Node::Str(_) => std::slice::from_ref(string),
+    fn write_string(&self, index: usize, line: &mut Vec<u8>) -> Option<()> {
+        let node = self.tree.node(index);
+        let quoted = |open: Option<Loc>, close: Option<Loc>| Some((open?.to_range(), open?.end..close?.begin));
+        let (parts, (opener, content)) = match node {
+            Node::Str(string) => (&[][..], quoted(string.begin_l, string.end_l)?),
+            Node::Dstr(string) => (&string.parts[..], quoted(string.begin_l, string.end_l)?),
+            Node::Heredoc(heredoc) => {
+                let body = &self.heredocs.among(&self.tree.subtree(index))[0].body;
+                let terminator = self.tree.bytes[..body.end - 1].iter().rposition(|&byte| byte == b'\n')? + 1;
+                (&heredoc.parts[..], (range(node), body.start..terminator))
+            }
             _ => return None,
         };
         line.push(b'"');
-        for part in parts {
-            match part {
-                Node::Str(text) => write_escaped(text.value.as_raw(), self.tree.text(part), line)?,
-                Node::Begin(_) => self.write(range(part), line)?,
-                variable => line.extend([b"#{", self.tree.text(variable), b"}"].concat()),
+        for piece in requote::pieces(self.tree, parts, &self.tree.bytes[opener], content)? {
+            match piece {
+                // The body of a heredoc that was opened inside this one would pass for text.
+                Piece::Code(_) if self.tree.subtree(index).skip(1).any(|inner| is_heredoc(self.tree.node(inner))) => {
+                    return None;
+                }
+                Piece::Code(code) => self.write(code, line)?,
+                Piece::Text(text) => line.extend(text),
             }
         }
         line.push(b'"');
@@ -125,21 +136,4 @@ fn write_code(code: &[u8], line: &mut Vec<u8>) {
         line.push(b' ');
         line.extend(piece.trim_ascii_start());
     }
-}
-
-fn write_escaped(value: &[u8], written: &[u8], line: &mut Vec<u8>) -> Option<()> {
-    // An escape such as `\u00e9` or `\xff` also sets the string's encoding, which its bytes alone would not.
-    let beyond_ascii = |text: &[u8]| text.iter().copied().filter(|byte| !byte.is_ascii()).collect::<Vec<u8>>();
-    if beyond_ascii(value) != beyond_ascii(written) {
-        return None;
-    }
-    for &byte in value {
-        match byte {
-            b'"' | b'\\' | b'#' => line.extend([b'\\', byte]),
-            b'\n' => line.extend(b"\\n"),
-            _ if byte.is_ascii_control() => line.extend(format!("\\x{byte:02x}").bytes()),
-            _ => line.push(byte),
-        }
-    }
-    Some(())
 }

@@ -65,6 +65,8 @@ pub struct Lasting {
     /// For each node, its method, or else its outermost block.
     regions: Vec<Option<usize>>,
     lasting: HashSet<usize>,
+    /// For each node, whether it is part of a class's `@memo ||= value`.
+    in_memo: Vec<bool>,
 }
 
 /// What `self` is in a method's body, and in the methods that are defined at a node.
@@ -83,23 +85,29 @@ impl Lasting {
         let contexts = tree.inherit(Context::default(), |outer, parent, _| outer.inside(tree, parent));
 
         let mut lasting = HashSet::new();
-        let mut suppliers = HashSet::new();
+        let (mut suppliers, mut writers) = (HashSet::new(), HashSet::new());
         for (index, _) in tree.nodes().filter(|&(index, _)| contexts[index].writes(tree, index)) {
             let Some(region) = regions[index] else { continue };
             lasting.insert(region);
-            let calls = tree.subtree(whole_write(tree, index)).skip(1).filter_map(|inner| call(tree.node(inner)));
-            suppliers.extend(calls.map(|(_, name)| name));
+            let write = whole_write(tree, index);
+            let calls = tree.subtree(write).skip(1).filter_map(|inner| call(tree.node(inner)));
+            suppliers.extend(calls.map(|(_, name)| name).filter(|name| !name.starts_with("to_")));
+            writers.extend(method_name(tree.node(region)).filter(|_| !matches!(tree.node(write), Node::OrAsgn(_))));
         }
-        lasting.extend(tree.nodes().filter_map(|(index, node)| match node {
-            Node::Def(def) => suppliers.contains(def.name.as_str()).then_some(index),
-            Node::Defs(def) => suppliers.contains(def.name.as_str()).then_some(index),
-            _ => None,
-        }));
-        Self { regions, lasting }
+        // A method also counts if it works out what is written, or calls one that writes.
+        for (index, node) in tree.nodes() {
+            let supplies = method_name(node).is_some_and(|name| suppliers.contains(name));
+            let delegates = matches!(call(node), Some((None | Some(Node::Self_(_)), name)) if writers.contains(name));
+            lasting.extend(regions[index].filter(|_| supplies || delegates));
+        }
+        let in_memo = tree.inherit(false, |outer, _, index| {
+            outer || matches!(tree.node(index), Node::OrAsgn(memo) if contexts[index].outlives(&memo.recv))
+        });
+        Self { regions, lasting, in_memo }
     }
 
     pub fn around(&self, node: usize) -> bool {
-        self.regions[node].is_some_and(|region| self.lasting.contains(&region))
+        self.in_memo[node] || self.regions[node].is_some_and(|region| self.lasting.contains(&region))
     }
 }
 
@@ -124,7 +132,7 @@ impl Context {
         let write = tree.node(whole_write(tree, index));
         match node {
             Node::Gvasgn(_) | Node::Cvasgn(_) | Node::Casgn(_) => true,
-            // A repeated trace finds memos, and needs no wider test set for it.
+            // A memo lasts, but that is no reason to count the rest of its method.
             Node::Ivasgn(_) => self.self_lasts && !matches!(write, Node::OrAsgn(_)),
             Node::IndexAsgn(element) => self.outlives(&element.recv),
             _ => call(node).is_some_and(|(receiver, name)| self.call_writes(receiver, name, !is(write, node))),
@@ -174,6 +182,14 @@ fn whole_write(tree: &Tree, index: usize) -> usize {
         Node::OpAsgn(_) | Node::OrAsgn(_) | Node::AndAsgn(_) | Node::Masgn(_) if index == parent + 1 => parent,
         Node::Mlhs(_) => whole_write(tree, parent),
         _ => index,
+    }
+}
+
+fn method_name(node: &Node) -> Option<&str> {
+    match node {
+        Node::Def(def) => Some(&def.name),
+        Node::Defs(def) => Some(&def.name),
+        _ => None,
     }
 }
 

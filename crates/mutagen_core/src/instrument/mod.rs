@@ -10,6 +10,7 @@ mod lasting;
 mod locals;
 mod observe;
 mod places;
+mod requote;
 mod route;
 mod sites;
 #[cfg(test)]

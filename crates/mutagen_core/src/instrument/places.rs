@@ -5,7 +5,7 @@ use std::ops::Range;
 use lib_ruby_parser::Node;
 use lib_ruby_parser::nodes::{Rescue, Send};
 
-use super::tree::{Tree, block_call, covers, holds, is, without_parentheses};
+use super::tree::{Tree, block_call, call, covers, holds, is, without_parentheses};
 
 /// Each switch adds levels of its own, and Ruby's parser and compiler have limits.
 const MAX_DEPTH: usize = 200;
@@ -139,6 +139,8 @@ fn condition_of(node: &Node) -> Option<&Node> {
 
 fn is_fixed(tree: &Tree, parent: usize, child: &Node) -> bool {
     match tree.node(parent) {
+        // Only the word `self` may call a private method.
+        node if matches!(child, Node::Self_(_)) && is_receiver(node, child) => true,
         Node::Dstr(_) | Node::Dsym(_) | Node::Xstr(_) | Node::Regexp(_) | Node::Heredoc(_) | Node::XHeredoc(_) => true,
         Node::Mlhs(_) | Node::MatchCurrentLine(_) => true,
         Node::Splat(_) => tree.parent(parent).is_some_and(|list| matches!(tree.node(list), Node::Mlhs(_))),
@@ -159,6 +161,14 @@ fn is_fixed(tree: &Tree, parent: usize, child: &Node) -> bool {
         Node::MatchWithLvasgn(matching) => is(&matching.re, child),
         Node::Send(send) if holds(&send.recv, child) => needs_literal_receiver(send, child),
         node => block_call(node).is_some_and(|call| is(call, child)),
+    }
+}
+
+fn is_receiver(parent: &Node, child: &Node) -> bool {
+    match parent {
+        Node::Index(element) => is(&element.recv, child),
+        Node::IndexAsgn(element) => is(&element.recv, child),
+        _ => call(parent).and_then(|(receiver, _)| receiver).is_some_and(|receiver| is(receiver, child)),
     }
 }
 
@@ -184,8 +194,6 @@ fn is_expression(tree: &Tree, node: &Node) -> bool {
         Node::Hash(hash) => hash.begin_l.is_some(),
         Node::If(branch) => &tree.bytes[branch.keyword_l.to_range()] != b"elsif",
         Node::Rescue(rescue) => !leaves_out_a_then(tree, rescue),
-        // Only the word `self` may call a private method.
-        Node::Self_(_) => false,
         Node::Splat(_) | Node::Kwsplat(_) | Node::BlockPass(_) | Node::Pair(_) | Node::Kwargs(_) => false,
         Node::When(_) | Node::InPattern(_) | Node::IfGuard(_) | Node::UnlessGuard(_) => false,
         Node::RescueBody(_) | Node::EmptyElse(_) | Node::Cbase(_) | Node::Preexe(_) | Node::ForwardedArgs(_) => false,

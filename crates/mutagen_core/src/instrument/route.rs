@@ -108,7 +108,7 @@ impl<'a> Router<'a> {
 
     /// The swap's own place if it is one, then the places around the written edit.
     fn candidates<'m>(&'m self, mutant: &'m Mutant) -> impl Iterator<Item = (Place, &'m Edit)> {
-        let own = mutant.swap.iter().filter_map(|swap| {
+        let own = mutant.swap.iter().filter(|swap| !swap.text.is_empty()).filter_map(|swap| {
             self.places
                 .around(swap.range.clone())
                 .next()
@@ -117,7 +117,7 @@ impl<'a> Router<'a> {
         });
         let edit = &mutant.edit;
         let swapped = &mutant.swap.as_ref().unwrap_or(edit).range;
-        // Deleting the last statement of a list changes which one gives the value, so the place must hold more.
+        // A deleted element or statement is not the same as a `nil`, so the place must hold more than that.
         let keeps_code = |place: &Place| place.bytes != edit.range || !edit.text.trim_ascii().is_empty();
         let wider = self.places.around(edit.range.start.min(swapped.start)..edit.range.end.max(swapped.end));
         own.chain(wider.filter(keeps_code).map(move |place| (place, edit)))

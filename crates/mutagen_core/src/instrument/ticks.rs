@@ -40,8 +40,8 @@ fn in_body(body: Option<&Node>, end: usize) -> Wrap {
 
 fn may_not_end(chain: &Node) -> bool {
     std::iter::successors(Some(chain), |&link| receiver(link)).any(|link| match without_parentheses(link) {
-        Node::Irange(inner) => inner.right.as_deref().is_none_or(is_infinity),
-        Node::Erange(inner) => inner.right.as_deref().is_none_or(is_infinity),
+        Node::Irange(inner) => inner.right.as_deref().is_none_or(is_no_limit),
+        Node::Erange(inner) => inner.right.as_deref().is_none_or(is_no_limit),
         Node::Send(send) if send.args.iter().any(is_infinity) => true,
         link => matches!(call(link), Some((_, "loop" | "cycle" | "step" | "produce"))),
     })
@@ -49,6 +49,10 @@ fn may_not_end(chain: &Node) -> bool {
 
 fn receiver(link: &Node) -> Option<&Node> {
     block_call(link).or_else(|| call(link)?.0)
+}
+
+fn is_no_limit(end: &Node) -> bool {
+    matches!(end, Node::Nil(_)) || is_infinity(end)
 }
 
 fn is_infinity(node: &Node) -> bool {

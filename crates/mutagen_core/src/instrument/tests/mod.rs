@@ -1,0 +1,10 @@
+mod behaviour;
+mod generated;
+mod layout;
+
+use crate::mutant::{Edit, Mutant};
+
+fn mutant(edit: Edit, swap: Option<Edit>) -> Mutant {
+    let description = format!("{:?} to `{}`", edit.range, String::from_utf8_lossy(&edit.text));
+    Mutant { id: String::new(), operator: "test", edit, swap, description, subject: String::new(), ignored: None }
+}
