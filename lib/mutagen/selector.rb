@@ -76,6 +76,7 @@ module Mutagen
       return unless (name = @settings.in_diff)
 
       diff = name == "-" ? @console.input.binmode.read : Files.read(name, "the diff")
+      @console.warning("the diff is empty; check the command that made it") if diff.empty?
       places = { sources: paths, prefix: @project.git.prefix, foreign: true }
       Core::Changes.parse(name == "-" ? "standard input" : name, diff, JSON.generate(places))
     end

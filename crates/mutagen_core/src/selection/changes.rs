@@ -38,6 +38,8 @@ pub struct Changes {
 
 #[derive(Clone, Debug)]
 struct FileChange {
+    /// As the diff has it.
+    name: String,
     lines: Vec<NewLine>,
     /// Only the end of its name is the file's, so it counts only if its text is the file's too.
     guessed: bool,
@@ -54,15 +56,18 @@ struct NewLine {
 impl Changes {
     /// An empty diff changes nothing. Any other text that is not a diff is an error, never an empty pass.
     pub fn parse(bytes: &[u8], paths: &DiffPaths) -> Result<Self, DiffError> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        // The extra lines stand for blank context that an editor or a shell has trimmed off the end.
+        let text: String = text.lines().chain([""; 3]).flat_map(|line| [line.trim_end(), "\n"]).collect();
+        Self::parse_trimmed(&text, paths)
+            .map_err(|error| if text.contains("\u{1b}[") { DiffError::Colored } else { error })
+    }
+
+    fn parse_trimmed(text: &str, paths: &DiffPaths) -> Result<Self, DiffError> {
         let untracked = paths.untracked.intersection(&paths.sources).cloned().collect();
         let mut changes = Self { untracked, ..Self::default() };
-        // The extra line ends stand for blank context lines that an editor or a shell has trimmed off the end.
-        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n") + "\n\n\n\n";
         if text.trim().is_empty() {
             return Ok(changes);
-        }
-        if text.trim_start().starts_with('\u{1b}') {
-            return Err(DiffError::Colored);
         }
         let from_git = text.lines().any(|line| line.starts_with("diff --git "));
         let options = if from_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
@@ -72,9 +77,9 @@ impl Changes {
             let Some(patch) = file.patch().as_text() else { continue };
             hunks += patch.hunks().len();
             let lines = new_lines(patch);
-            let located = new_name(file.operation()).and_then(|name| paths.locate(&String::from_utf8_lossy(name)));
-            if let Some((path, guessed)) = located.filter(|_| lines.iter().any(|line| line.added)) {
-                changes.edited.entry(path).or_default().push(FileChange { lines, guessed });
+            let Some(name) = new_name(file.operation()).map(String::from_utf8_lossy) else { continue };
+            if let Some((path, guessed)) = paths.locate(&name).filter(|_| lines.iter().any(|line| line.added)) {
+                changes.edited.entry(path).or_default().push(FileChange { name: name.into(), lines, guessed });
             }
         }
         // The parser passes over a hunk that it cannot tie to a file, as after one with a wrong line count.
@@ -100,7 +105,10 @@ impl Changes {
         let mut changed = BTreeSet::new();
         for change in self.edited.get(&source.path).into_iter().flatten() {
             match change.lines.iter().find(differs) {
-                Some(_) if change.guessed => continue,
+                Some(_) if change.guessed => {
+                    warnings.push(format!("the diff's {} is not taken for {}, whose text differs.", change.name, source.path));
+                    continue;
+                }
                 Some(line) => warnings.push(format!(
                     "the diff does not match {}:{}, so it may select the wrong lines. Make it from the files as they are.",
                     source.path, line.number

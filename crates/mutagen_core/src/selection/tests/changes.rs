@@ -37,8 +37,9 @@ fn lines(diff: impl AsRef<[u8]>, paths: &DiffPaths) -> Vec<String> {
 #[test]
 fn a_diff_selects_its_added_lines_however_it_was_made_or_saved() {
     let plain = DIFF.split_once("--- ").map(|(_, rest)| format!("--- {rest}")).unwrap();
-    let forms: [Vec<u8>; 11] = [
+    let forms: [Vec<u8>; 12] = [
         DIFF.into(),
+        DIFF.replace('\n', "  \n").into(),
         DIFF.replace('\n', "\r\n").into(),
         format!("\u{feff}{DIFF}").into(),
         format!("\u{feff}{DIFF}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -85,7 +86,9 @@ fn a_project_in_a_subfolder_takes_its_own_files_only() {
     let paths = paths(&["lib/a.rb"], "apps/shop/");
     assert_eq!(lines(DIFF.replace("/lib/", "/apps/shop/lib/"), &paths), ["lib/a.rb:2"]);
     assert_eq!(lines(DIFF, &paths), ["lib/a.rb:2"], "made with --relative");
-    assert!(lines(DIFF.replace("/lib/", "/apps/blog/lib/").replace("+b + 2", "+b * 2"), &paths).is_empty());
+    let namesake = DIFF.replace("/lib/", "/apps/blog/lib/").replace("+b + 2", "+b * 2");
+    let warning = "the diff's b/apps/blog/lib/a.rb is not taken for lib/a.rb, whose text differs.";
+    assert_eq!(changed(namesake, &paths), Ok((vec![], vec![warning.into()])));
 }
 
 #[test]
@@ -122,7 +125,7 @@ fn what_is_not_a_whole_diff_is_refused() {
     for text in broken {
         assert!(matches!(changed(&text, &paths), Err(DiffError::Malformed(_))), "{text}");
     }
-    assert_eq!(changed(format!("\u{1b}[1m{DIFF}"), &paths), Err(DiffError::Colored));
+    assert_eq!(changed(DIFF.replace("\n+b", "\n\u{1b}[32m+b"), &paths), Err(DiffError::Colored));
 }
 
 /// `MUTAGEN_FUZZ_CASES` raises the number of cases.
