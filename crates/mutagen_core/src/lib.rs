@@ -1,5 +1,6 @@
 //! Mutagen's decisions, as data in and data out. The Ruby layer reads files, starts processes and prints.
 
+pub mod cache;
 pub mod catalog;
 pub mod digest;
 pub mod filters;
@@ -10,6 +11,7 @@ pub mod names;
 pub mod observation;
 pub mod operators;
 pub mod outline;
+pub mod plan;
 pub mod report;
 pub mod selection;
 pub mod source;

@@ -1,8 +1,10 @@
 //! The Ruby face of `mutagen_core`: coarse calls and no logic.
 
+mod bar;
 mod boundary;
 mod catalog;
 mod report;
+mod run;
 
 use magnus::{Error, Module, Object, RArray, RString, Ruby, TryConvert, function};
 use mutagen_core::digest::Digest;
@@ -24,5 +26,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     core.define_singleton_method("nearest", function!(nearest, 2))?;
     catalog::define(ruby, core)?;
     report::define(ruby, core)?;
+    run::define(ruby, core)?;
+    bar::define(ruby, core)?;
     Ok(())
 }

@@ -3,9 +3,9 @@
 module MutagenWorker
   # All the forking and waiting in a worker. Deadlines are the controller's business.
   class Forker
-    # The exit status of a child that left its databases as it found them.
-    CLEAN = 0
-    DIRTY = 1
+    # Exit statuses of a child: whether it left its databases as it found them. Not 0, which a mutant may exit with.
+    CLEAN = 97
+    DIRTY = 98
 
     def initialize(app, channel)
       @app = app
@@ -25,29 +25,29 @@ module MutagenWorker
       nil
     end
 
-    # Waits for a child, and gives the reply that tells the controller how it ended.
-    def supervise(pid)
+    # Waits for a child and tells the controller how it ended. Then cleans up after it on the slot, if one is given.
+    def supervise(pid, slot)
       @channel.reply(child: pid)
       status = Process.wait2(pid).last
       kill_group(pid)
-      { exit_status: status.exitstatus, signal: status.termsig && Signal.signame(status.termsig) }
-    end
-
-    # Runs database upkeep where it cannot warm or dirty this process. Raises if the block did.
-    def aside
-      pid = branch("upkeep")
-      unless pid
-        begin
-          yield
-          exit!(0)
-        ensure
-          exit!(1)
-        end
-      end
-      raise "the slot's databases could not be reset" unless Process.wait2(pid).last.success?
+      @channel.reply(status.signaled? ? { signalled: Signal.signame(status.termsig) } : { exited: status.exitstatus })
+      reset(slot) if slot && status.exitstatus != CLEAN && @app.databases?
+      @channel.reply(ready: true)
     end
 
     private
+
+    # In a fork, so that it cannot warm or dirty this process.
+    def reset(slot)
+      pid = branch("reset #{slot}")
+      unless pid
+        @app.reset_slot(slot)
+        exit!(0)
+      end
+      raise "the slot's databases could not be reset" unless Process.wait2(pid).last.success?
+    ensure
+      exit!(1) unless pid
+    end
 
     # Both sides set the group, as either may run first.
     def lead_group(pid)

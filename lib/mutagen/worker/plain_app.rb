@@ -25,7 +25,7 @@ module MutagenWorker
 
     def dirty? = false
 
-    def before_boot = nil
+    def before_boot(_slot = nil) = nil
 
     def after_boot = nil
 
@@ -40,8 +40,6 @@ module MutagenWorker
     def checkpoint(_number) = nil
 
     def reset_slot(_number) = nil
-
-    def renew_slot(_number) = nil
 
     def leave_slot(_number) = nil
 

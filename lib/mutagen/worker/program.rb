@@ -35,8 +35,14 @@ module MutagenWorker
     # What the trace found, once there is one.
     def plan = @plan ||= read("plan")
 
-    def boot
-      app.before_boot
+    # The names of the tests that the first boot found, in its order.
+    def keys = @keys ||= read("keys")
+
+    def record_keys = File.binwrite("#{@scratch}/keys", Marshal.dump(framework.keys))
+
+    # Given a slot, it boots on that slot's databases.
+    def boot(slot = nil)
+      app.before_boot(slot)
       set_up_bundle if manifest[:bundle]
       framework.load { require manifest[:require] if manifest[:require] }
       app.after_boot
@@ -63,9 +69,8 @@ module MutagenWorker
     # For all that runs outside tests and without a mutant.
     def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")
 
-    def record_setup
-      setup_journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded,
-                                                                  turns: LOOP_BUDGET.turns)
+    def record_setup(journal = setup_journal)
+      journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded, turns: LOOP_BUDGET.turns)
     end
 
     def failure_for(error) = error.is_a?(Failed) ? error.failure : Failure.from(error)

@@ -11,6 +11,7 @@ module MutagenWorker
       @order = order
       @journal = journal
       @recorder = MutagenWorker.recorder
+      @pid = Process.pid
     end
 
     # Takes pairs of a test's index in this process and the index that the controller knows it by, if any.
@@ -31,6 +32,7 @@ module MutagenWorker
 
     # Returns true to have the test run again.
     def finished(_test, failure)
+      stop_copy(failure)
       @journal.write(:finished, seconds: Clock.now - @started_at, failure: failure&.to_h, **observations)
       note(failure)
       false
@@ -49,6 +51,11 @@ module MutagenWorker
 
     def before_tests = nil
 
+    # A fork that a test made may come back here, and must not speak for this process.
+    def stop_copy(failure)
+      exit!(failure ? 1 : 0) if Process.pid != @pid
+    end
+
     def summary = @recorder.drain
 
     def observations = @recorder.drain
@@ -66,7 +73,7 @@ module MutagenWorker
       return unless failure
 
       warn(failure.message, *failure.frames) if @program.manifest[:show_output]
-      @stopped = true if @order[:fail_fast] && !@order[:tolerated].include?(@last)
+      @stopped = true if @order[:fail_fast]
     end
   end
 end

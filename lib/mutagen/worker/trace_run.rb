@@ -8,13 +8,14 @@ module MutagenWorker
   # then differs is behind a value that is computed once, which later tests use without reaching the probe.
   class TraceRun < TestRun
     def started(test)
-      return prepare(@last) if @first_counts
+      return start_repeat if @first_counts
 
       collect_hook_hits
       super
     end
 
     def finished(test, failure)
+      stop_copy(failure)
       return finish_repeat if @first_counts
 
       counts = @recorder.counts
@@ -38,12 +39,19 @@ module MutagenWorker
 
     def before_tests
       @program.record_setup
+      @features = $LOADED_FEATURES.dup
       @usage = ClassUsage.new
       @repeat_seconds = 0.0
       @repeats = Hash.new(0)
     end
 
-    def summary = { operands: @recorder.operands, loaded: @program.sources.drain_loaded }
+    def summary = { operands: @recorder.operands, loaded: required_late }
+
+    # A file given to `load` is meant to run each time, so it is no use loading it ahead.
+    def required_late
+      required = ($LOADED_FEATURES - @features).select { |path| File.exist?(path) }
+      @program.sources.drain_loaded & required.map { |path| File.realpath(path).b }
+    end
 
     def observations = super.merge(turns: LOOP_BUDGET.turns, classes: @usage.drain)
 
@@ -66,16 +74,23 @@ module MutagenWorker
       true
     end
 
+    def start_repeat
+      @journal.write(:repeating)
+      prepare(@last)
+    end
+
     def finish_repeat
       seconds = Clock.now - @started_at
       counts = @recorder.counts
       @recorder.drain
-      changed = counts == @first_counts ? [] : (counts.keys | @first_counts.keys).reject { |probe| counts[probe] == @first_counts[probe] }
+      changed = counts == @first_counts ? [] : differing(counts, @first_counts)
       @journal.write(:repeated, seconds: seconds, changed: Journal::Numbers.new(changed))
       @repeat_seconds += seconds
       @first_counts = nil
       @hooks_began = Clock.now
       false
     end
+
+    def differing(counts, others) = (counts.keys | others.keys).reject { |probe| counts[probe] == others[probe] }
   end
 end

@@ -35,20 +35,28 @@ module MutagenWorker
       @program.boot
       Process.setproctitle("mutagen boot")
       @loaded = true
-      journal.write(:suite, **@program.framework.describe)
+      journal.write(:suite, **@program.framework.describe, libraries: libraries)
       @program.record_setup
+      @program.record_keys
       @channel.reply(threads: thread_origins)
+    end
+
+    def libraries
+      folders = [*Gem.path, *RbConfig::CONFIG.values_at("rubylibprefix", "archdir", "sitedir", "vendordir")]
+      folders += Gem.loaded_specs.values.map(&:full_gem_path).grep(%r{/gems/[^/]+\z})
+      folders << File.expand_path("../..", __dir__)
+      folders.compact.select { |folder| File.directory?(folder) }.map { |folder| "#{File.realpath(folder)}/" }
     end
 
     # Where each background thread started; none of them will be there after a fork.
     def thread_origins
-      (Thread.list - [Thread.current]).map { |thread| thread.inspect[/ (\S.*:\d+) /, 1].to_s }
+      threads = (Thread.list - [Thread.current]).reject { |thread| thread.thread_variable_get(:fork_safe) }
+      threads.map { |thread| thread.inspect[%r{ (/.*:\d+) }, 1].to_s }
     end
 
     def obey(command)
       case command
       in { provision: count } then { obstacle: @program.app.provision(count), databases: @program.app.databases? }
-      in { renew: number } then { done: @forker.aside { @program.app.renew_slot(number) } }
       in { slot: number, channel: path } then { done: start_slot(number, path) }
       end
     end

@@ -12,28 +12,41 @@ module MutagenWorker
       @order = order
       @slot = slot
       @journal = Journal.new(order[:journal])
-      order[:trace] ? start_tracing : activate
-      program.invite_spawned(@journal, order)
+      @pid = Process.pid
     end
 
-    # Never returns. at_exit hooks are skipped, as they belong to a whole run of the suite.
+    # All of it, for a child of a slot. Never returns.
     def run
-      pid = Process.pid
-      yield self
-      leave(@program.app.dirty? ? Forker::DIRTY : Forker::CLEAN)
+      start
+      run_tests
+      leave
     rescue Exception => e # rubocop:disable Lint/RescueException -- `exit` escapes both frameworks
-      # A test's own fork may unwind to here, and has no verdict to give.
-      leave(e.is_a?(SystemExit) ? e.status : 1) if Process.pid != pid
       abandon(e)
     end
 
+    def start
+      @order[:trace] ? start_tracing : activate
+      @program.invite_spawned(@journal, @order)
+    end
+
     def run_tests(rebooted: false)
-      MutagenWorker.run_hooks(:before_mutant, @slot)
+      MutagenWorker.run_hooks(:before_mutant, @slot) unless @order[:trace]
       tests = rebooted ? find_tests_again : @order[:tests].map { |index| [index, index] }
       (@order[:trace] ? TraceRun : TestRun).new(@program, @order, @journal).call(tests)
     end
 
+    def fresh? = @order[:pause] == :start
+
+    # at_exit hooks are skipped, as they belong to a whole run of the suite.
+    def leave(status = @program.app.dirty? ? Forker::DIRTY : Forker::CLEAN)
+      $stdout.flush if @program.manifest[:show_output]
+    ensure
+      exit!(status)
+    end
+
     def abandon(error)
+      # A test's own fork may unwind to here, and has no verdict to give.
+      leave(error.is_a?(SystemExit) ? error.status : 1) if Process.pid != @pid
       @journal.write(:abandoned, failure: @program.failure_for(error).to_h, **MutagenWorker.recorder.drain)
     ensure
       leave(Forker::DIRTY)
@@ -58,7 +71,7 @@ module MutagenWorker
     # defined; then the plan is void, and the tests as they now stand run in their usual order.
     def find_tests_again
       keys = @program.framework.keys
-      planned = @program.plan[:keys]
+      planned = @program.keys
       return find_planned(keys, planned) if keys.size == planned.size && (keys - planned).empty?
 
       @journal.write(:reshaped)
@@ -71,12 +84,6 @@ module MutagenWorker
     def find_planned(keys, planned)
       here = keys.each_with_index.to_h
       @order[:tests].map { |index| [here.fetch(planned[index]), index] }
-    end
-
-    def leave(status)
-      $stdout.flush if @program.manifest[:show_output]
-    ensure
-      exit!(status)
     end
   end
 end

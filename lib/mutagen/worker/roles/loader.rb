@@ -24,8 +24,9 @@ module MutagenWorker
       Switch.new(@program.manifest[:method_probes]).attach(nil)
       @program.sources.before_load = method(:pause)
       pause(START)
-      @program.boot
+      @program.boot(@number)
       @program.in_slot(@number) { warm_and_test }
+      @child.leave
     rescue Exception => e # rubocop:disable Lint/RescueException -- a mutant can break loading in any way
       @child ? @child.abandon(e) : @channel.reply(failure: @program.failure_for(e).to_h)
     end
@@ -36,7 +37,9 @@ module MutagenWorker
       @entered = true
       catch(:forked) { @program.warm { throw :forked if @child } } unless @child
       pause(FINISH)
-      @child.run { |child| child.run_tests(rebooted: true) }
+      @child.run_tests(rebooted: true)
+      # The suite's last hooks may remove files that this loader made for all its children.
+      @child.leave unless @child.fresh?
     end
 
     # Returns in a child, or when the next order needs a later point of the boot.
@@ -60,17 +63,14 @@ module MutagenWorker
 
       checkpoint
       pid = @forker.branch("child #{order[:title]}")
-      return @child = Child.new(@program, order, @number) unless pid
+      return @forker.supervise(pid, (@number if @entered)) if pid
 
-      ending = @forker.supervise(pid)
-      @forker.aside { @program.app.reset_slot(@number) } if resets? && ending[:exit_status] != Forker::CLEAN
-      @channel.reply(ending.merge(needs_renewal: !@entered))
+      @child = Child.new(@program, order, @number)
+      @child.start
     end
 
-    def resets? = @entered && @program.app.databases?
-
     def checkpoint
-      @program.app.checkpoint(@number) if resets? && !@checkpoint_taken
+      @program.app.checkpoint(@number) if @entered && !@checkpoint_taken
       @checkpoint_taken = true
     end
   end

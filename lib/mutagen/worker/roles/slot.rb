@@ -17,7 +17,10 @@ module MutagenWorker
       MutagenWorker.recorder.attach(@program.setup_journal)
       @program.in_slot(@number) { serve }
     rescue Exception => e # rubocop:disable Lint/RescueException -- a hook may call `abort`
-      @channel.reply(failure: @program.failure_for(e).to_h)
+      failure = @program.failure_for(e).to_h
+    ensure
+      @program.record_setup(@teardown_journal) if @teardown_journal
+      @channel.reply(failure ? { failure: failure } : { ready: true })
     end
 
     private
@@ -25,8 +28,17 @@ module MutagenWorker
     def serve
       settle
       while (command = @channel.receive)
-        command[:warm] ? warm : @channel.reply(carry_out(command[:order]))
+        case command
+        in { order: } then carry_out(order)
+        in { warm: true } then warm
+        in { finish: path } then return trace_teardown(path)
+        end
       end
+    end
+
+    def trace_teardown(path)
+      @teardown_journal = Journal.new(path)
+      Tracer.new(@program.manifest[:probe_count]).attach(@teardown_journal)
     end
 
     def settle
@@ -45,12 +57,7 @@ module MutagenWorker
 
     def carry_out(order)
       pid = @forker.branch("child #{order[:title]}")
-      Child.new(@program, order, @number).run { |child| child.run_tests } unless pid
-      ending = @forker.supervise(pid)
-      if @program.app.databases? && ending[:exit_status] != Forker::CLEAN
-        @forker.aside { @program.app.reset_slot(@number) }
-      end
-      ending
+      pid ? @forker.supervise(pid, @number) : Child.new(@program, order, @number).run
     end
   end
 end

@@ -1,0 +1,102 @@
+//! Checks that it was the mutant that stopped a run: the stop must come back, and must not without the mutant.
+
+use super::order::{Host, Isolation, TestId};
+use super::outcome::{Cause, Outcome, Stop};
+use super::reputation::Reputation;
+
+/// What to run next.
+pub struct Check {
+    pub tests: Vec<TestId>,
+    pub mutated: bool,
+    pub isolation: Isolation,
+}
+
+pub enum Ruling {
+    Upheld,
+    /// The same tests passed with the mutant when they were run again.
+    NotRepeated,
+    /// The test fails with the mutant only after certain others, which may never come before it in a plain run.
+    NeedsUsualOrder,
+    /// This happens without the mutant too.
+    Unmutated(Stop),
+    /// It did once without the mutant, beside other jobs, and then did not alone.
+    Clash,
+}
+
+pub struct Accusation {
+    pub stop: Stop,
+    host: Host,
+    /// The tests that are checked: the culprit alone where that should be enough.
+    sequence: Vec<TestId>,
+    repeats_left: u32,
+    controls_left: Option<u32>,
+    /// What to rule if the controls pass.
+    ruling: Ruling,
+    alone: bool,
+}
+
+impl Accusation {
+    /// `in_usual_order` if the tests before the culprit come before it in a plain run too.
+    pub fn new(stop: Stop, host: Host, in_effect: bool, in_usual_order: bool, reputation: &mut Reputation) -> Self {
+        let shortened = !in_usual_order && in_effect && stop.culprit.is_some() && stop.sequence.len() > 1;
+        let sequence = if shortened { stop.culprit.into_iter().collect() } else { stop.sequence.clone() };
+        let at_least = u32::from(shortened && stop.cause != Cause::Runaway);
+        Self {
+            repeats_left: if in_effect { reputation.repeats_needed(&stop, host).max(at_least) } else { 0 },
+            controls_left: None,
+            ruling: if in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
+            alone: stop.culprit.is_some_and(|test| reputation.is_suspect(test)),
+            sequence,
+            host,
+            stop,
+        }
+    }
+
+    /// The ruling, or what must be run first.
+    pub fn next(&mut self, reputation: &Reputation) -> Result<Ruling, Check> {
+        let mutated = self.repeats_left > 0;
+        if !mutated && *self.controls_left.get_or_insert(reputation.controls_needed(self.host, &self.sequence)) == 0 {
+            return Ok(std::mem::replace(&mut self.ruling, Ruling::Upheld));
+        }
+        let isolation = if self.alone { Isolation::Alone } else { reputation.isolation_for(&self.sequence) };
+        Err(Check { tests: self.sequence.clone(), mutated, isolation })
+    }
+
+    /// True if the run was a repeat that bore the accusation out.
+    pub fn record(&mut self, outcome: Outcome, reputation: &mut Reputation) -> bool {
+        match (self.repeats_left > 0, outcome) {
+            (_, Outcome::Lost(_)) => {}
+            (true, Outcome::Stopped(again)) if again.culprit == self.stop.culprit => {
+                reputation.repeated(&self.stop);
+                self.repeats_left -= 1;
+                (self.stop.cause, self.stop.reason) = (again.cause, again.reason);
+                return true;
+            }
+            (true, _) if self.sequence.len() < self.stop.sequence.len() => {
+                // The control of the first sequence tells a test that depends on the order from a mutant that does.
+                self.sequence = self.stop.sequence.clone();
+                (self.repeats_left, self.ruling) = (0, Ruling::NeedsUsualOrder);
+            }
+            (true, _) => self.close(Ruling::NotRepeated),
+            (false, Outcome::Passed) => {
+                reputation.passed(self.host, &self.sequence);
+                self.controls_left = self.controls_left.map(|left| left - 1);
+            }
+            (false, Outcome::Stopped(stop)) if self.alone => {
+                if let Some(test) = stop.culprit.filter(|_| reputation.has_passed(self.host, &self.sequence)) {
+                    reputation.put_aside(test, "it is flaky: it passed and then failed, unmutated");
+                }
+                self.close(Ruling::Unmutated(stop));
+            }
+            (false, Outcome::Stopped(stop)) => {
+                stop.culprit.into_iter().for_each(|test| reputation.doubt(test));
+                (self.alone, self.controls_left, self.ruling) = (true, Some(1), Ruling::Clash);
+            }
+        }
+        false
+    }
+
+    fn close(&mut self, ruling: Ruling) {
+        (self.repeats_left, self.controls_left, self.ruling) = (0, Some(0), ruling);
+    }
+}

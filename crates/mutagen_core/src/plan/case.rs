@@ -1,0 +1,326 @@
+//! The judging of one mutant, order by order.
+//!
+//! It first faces the tests that can see it, best first. If it survives those and could affect others, or a failure
+//! depended on the order, it faces the wider set in the usual order, which is what the plain suite would do.
+
+use super::accusation::{Accusation, Ruling};
+use super::codebase::Target;
+use super::evidence::Evidence;
+use super::journal::Journal;
+use super::limits;
+use super::order::{Ending, Host, Isolation, Order, TestId};
+use super::outcome::{Cause, Outcome, Stop};
+use super::route::{Court, Reach, Route};
+use super::tracing::CHEAP_SUITE_SECONDS;
+use crate::findings::Status;
+
+/// Before the wider set, best-first tests get this share of its time: they will run again in it.
+const QUICK_SHARE: f64 = 0.15;
+const MOST_LOSSES: u32 = 3;
+const MOST_RETRIALS: u32 = 25;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Stage {
+    BestFirst,
+    UsualOrder,
+    /// It is killed; these tests have yet to say whether they catch it too.
+    Matrix(Vec<TestId>),
+}
+
+pub struct Verdict {
+    pub status: Status,
+    pub reason: Option<String>,
+    pub killers: Vec<TestId>,
+    /// It faced tests beyond those that reach it.
+    pub wide: bool,
+    /// Nothing but a fault of the run led to it, so it is not worth keeping.
+    pub accidental: bool,
+}
+
+pub enum Step {
+    Run(Order),
+    Decided(Verdict),
+}
+
+pub struct Case {
+    pub target: usize,
+    pub route: Route,
+    pub evidence: Evidence,
+    /// It survived in this cache generation, so tests unchanged since then need not run.
+    cleared_in: Option<u32>,
+    stage: Stage,
+    accusation: Option<Accusation>,
+    verdict: Option<Verdict>,
+    /// Tests whose failure did not hold up, once for each time.
+    unproven: Vec<TestId>,
+    left_out: Vec<TestId>,
+    /// The best-first run had all the tests that matter.
+    complete: bool,
+    losses: u32,
+    retrials: u32,
+}
+
+impl Case {
+    pub fn new(target: usize, route: Route, cleared_in: Option<u32>) -> Self {
+        let whole_at_once = route.reach == Reach::ThroughState && (route.host != Host::Slot || cleared_in.is_some());
+        Self {
+            target,
+            route,
+            evidence: Evidence::default(),
+            cleared_in,
+            stage: if whole_at_once { Stage::UsualOrder } else { Stage::BestFirst },
+            accusation: None,
+            verdict: None,
+            unproven: Vec::new(),
+            left_out: Vec::new(),
+            complete: false,
+            losses: 0,
+            retrials: 0,
+        }
+    }
+
+    pub fn next(&mut self, court: &mut Court) -> Step {
+        let target = &court.codebase.targets[self.target];
+        loop {
+            if let Some(mut accusation) = self.accusation.take() {
+                match accusation.next(court.reputation) {
+                    Ok(ruling) => self.rule(court, target, accusation.stop, ruling),
+                    Err(check) => {
+                        self.accusation = Some(accusation);
+                        return Step::Run(self.order(court, check.tests, check.mutated, check.isolation));
+                    }
+                }
+            }
+            let tests = match &self.stage {
+                Stage::Matrix(tests) if !tests.is_empty() => tests.clone(),
+                _ if self.verdict.is_some() => return Step::Decided(self.verdict.take().expect("just checked")),
+                Stage::UsualOrder => self.usual_order(court, target),
+                _ => self.best_first(court, target),
+            };
+            // With no test to run, a load-time mutant can still break loading.
+            if tests.is_empty() && !(self.route.load_time && self.complete && self.cleared_in.is_none()) {
+                self.passed(court, target);
+                continue;
+            }
+            let isolation = court.reputation.isolation_for(&tests);
+            return Step::Run(self.order(court, tests, true, isolation));
+        }
+    }
+
+    pub fn record(&mut self, court: &mut Court, order: &Order, journal: &Journal, ending: &Ending) {
+        let target = &court.codebase.targets[self.target];
+        let outcome = Outcome::of(order, journal, ending);
+        if let Outcome::Lost(reason) = &outcome {
+            return self.lose(reason);
+        }
+        if let Some(accusation) = &mut self.accusation {
+            if accusation.record(outcome, court.reputation) {
+                self.evidence.add_kill(court, journal);
+            }
+            return;
+        }
+        if matches!(self.stage, Stage::Matrix(_)) {
+            return self.add_killers(journal, ending);
+        }
+        match outcome {
+            Outcome::Stopped(stop) => {
+                self.evidence.add_kill(court, journal);
+                let in_usual_order = self.stage == Stage::UsualOrder;
+                let host = self.route.host;
+                self.accusation = Some(Accusation::new(stop, host, journal.in_effect, in_usual_order, court.reputation));
+            }
+            _ => {
+                self.evidence.add_pass(court, journal);
+                self.passed(court, target);
+            }
+        }
+    }
+
+    fn best_first(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
+        let at_load = self.route.reach == Reach::AtLoad;
+        let mut tests = if at_load { court.wider(target, Reach::AtLoad) } else { court.reaching(target) };
+        tests.retain(|&test| self.still_counts(court, test));
+        let planned = tests.len();
+        tests.retain(|&test| court.reputation.runs_in_any_order(test));
+        self.complete = tests.len() == planned && self.route.reach != Reach::ThroughState;
+
+        let related = if at_load { court.related_to(target) } else { Vec::new() };
+        court.ranking.rank(court.codebase, court.trace, target, &mut tests, &related);
+        if !self.complete {
+            let wider = court.wider(target, self.route.reach);
+            let mut allowance = court.trace.seconds_of(&wider) * QUICK_SHARE;
+            let mut kept = 0;
+            while kept < tests.len() && allowance >= 0.0 {
+                allowance -= court.trace.test(tests[kept]).seconds;
+                kept += 1;
+            }
+            tests.truncate(kept);
+        }
+        tests
+    }
+
+    fn usual_order(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
+        self.complete = true;
+        let mut tests = court.wider(target, self.route.reach);
+        tests.retain(|test| !self.left_out.contains(test));
+        let in_any_order = tests.iter().all(|&test| court.reputation.runs_in_any_order(test));
+        if !in_any_order || self.retrials > 0 || self.route.host == Host::Fresh {
+            return tests;
+        }
+        let reaching = court.reaching(target);
+        if !self.route.load_time && court.settings.coverage {
+            // What runs before the mutant is first reached cannot see it.
+            tests.retain(|test| reaching.first().is_some_and(|first| test >= first));
+        }
+        if tests.iter().any(|&test| self.still_counts(court, test)) {
+            // The tests that reach it leave the state that the changed ones may see.
+            tests.retain(|test| self.still_counts(court, *test) || reaching.binary_search(test).is_ok());
+            tests
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn still_counts(&self, court: &Court, test: TestId) -> bool {
+        !self.left_out.contains(&test) && self.cleared_in.is_none_or(|cleared| court.trace.test(test).since > cleared)
+    }
+
+    fn order(&self, court: &Court, tests: Vec<TestId>, mutated: bool, isolation: Isolation) -> Order {
+        let target = &court.codebase.targets[self.target];
+        let branch = target.placement.branch.filter(|_| self.route.host == Host::Slot);
+        Order {
+            host: self.route.host,
+            title: if mutated { target.mutant.id.clone() } else { "control".to_owned() },
+            deadline: limits::deadline(court.settings, court.trace, self.route.host, &tests),
+            tests,
+            fail_fast: !matches!(self.stage, Stage::Matrix(_)),
+            seed: 0,
+            trace: None,
+            file: Some(court.settings.real_path(court.codebase.path_of(target))),
+            switch: branch.filter(|_| mutated).map(|branch| (target.probe, branch)),
+            splice: (mutated && branch.is_none()).then_some(self.target),
+            isolation,
+        }
+    }
+
+    fn passed(&mut self, court: &mut Court, target: &Target) {
+        let in_effect = self.evidence.in_effect || self.cleared_in.is_some();
+        let has_tests = self.route.load_time || !court.reaching(target).is_empty();
+        if self.stage == Stage::BestFirst && has_tests && !(self.complete && in_effect) {
+            self.stage = Stage::UsualOrder;
+            return;
+        }
+        let wide = self.stage == Stage::UsualOrder || self.route.reach != Reach::Direct;
+        let (status, reason) = match () {
+            () if !court.settings.coverage => (Status::Survived, None),
+            () if !has_tests && court.trace.at(target).hit_by_test => {
+                (Status::NoCoverage, Some("only tests that were set aside reach it".to_owned()))
+            }
+            () if !has_tests => (Status::NoCoverage, None),
+            () if !in_effect => (Status::NoCoverage, Some("the tests that once reached it did not again".to_owned())),
+            () if wide && !court.faces_all_tests() => {
+                let (faced, all) = (court.wider(target, self.route.reach).len(), court.trace.tests.len());
+                (Status::Survived, Some(format!("faced the {faced} related tests of {all}; `--load-time all` runs all")))
+            }
+            () => (Status::Survived, None),
+        };
+        self.verdict = Some(Verdict { status, reason, killers: Vec::new(), wide, accidental: false });
+    }
+
+    fn rule(&mut self, court: &mut Court, target: &Target, stop: Stop, ruling: Ruling) {
+        match ruling {
+            Ruling::Upheld => return self.convict(court, target, stop),
+            Ruling::NeedsUsualOrder => self.stage = Stage::UsualOrder,
+            Ruling::Clash => {}
+            Ruling::NotRepeated => self.distrust(court, &stop),
+            Ruling::Unmutated(unmutated) => self.avoid(court, unmutated),
+        }
+        self.retrials += 1;
+        if self.retrials > MOST_RETRIALS {
+            self.fail(format!("its tests keep failing for other reasons, last with: {}", stop.reason), true);
+        }
+    }
+
+    fn convict(&mut self, court: &mut Court, target: &Target, stop: Stop) {
+        if self.stage == Stage::UsualOrder && stop.sequence.len() > 1 {
+            self.evidence.depends_on_everything = true;
+        }
+        let known = if self.stage == Stage::BestFirst { &stop.sequence[..] } else { stop.culprit.as_slice() };
+        if stop.culprit.is_some() {
+            court.ranking.learn(court.codebase, court.trace, target, known);
+        }
+        let killed = matches!(stop.cause, Cause::Failure | Cause::Crash);
+        if court.settings.matrix && killed && stop.culprit.is_some() {
+            let mut others = match self.route.reach {
+                Reach::Direct => court.reaching(target),
+                reach => court.wider(target, reach),
+            };
+            others.retain(|&test| court.reputation.runs_in_any_order(test) && Some(test) != stop.culprit);
+            self.evidence.depends_on_everything = true;
+            self.stage = Stage::Matrix(others);
+        }
+        self.verdict = Some(Verdict {
+            status: if killed { Status::Killed } else { Status::Timeout },
+            reason: Some(stop.reason),
+            killers: stop.culprit.into_iter().collect(),
+            wide: false,
+            accidental: false,
+        });
+    }
+
+    fn add_killers(&mut self, journal: &Journal, ending: &Ending) {
+        let (Stage::Matrix(tests), Some(verdict)) = (&mut self.stage, &mut self.verdict) else { return };
+        verdict.killers.extend(journal.turns.iter().filter(|turn| !turn.passed()).filter_map(|turn| turn.test));
+        self.evidence.tests_completed += journal.turns.len() as u32;
+        // After a crash the rest get another process.
+        let died_in_a_test = Stop::of_process(journal, ending).is_some_and(|stop| stop.culprit.is_some());
+        tests.drain(..if died_in_a_test { journal.turns.len().min(tests.len()) } else { tests.len() });
+    }
+
+    /// A failure that did not come back. A crash or a stall may have come from outside, so it says less of the test.
+    fn distrust(&mut self, court: &mut Court, stop: &Stop) {
+        let Some(test) = stop.culprit else { return };
+        if stop.cause == Cause::Failure {
+            court.reputation.doubt(test);
+        }
+        self.unproven.push(test);
+        if self.unproven.iter().filter(|&&other| other == test).count() > 2 {
+            self.left_out.push(test);
+        }
+    }
+
+    /// The tests fail here with no mutant, so come closer to a plain run, or do without the one that fails.
+    fn avoid(&mut self, court: &mut Court, unmutated: Stop) {
+        let can_go_colder = self.route.host != Host::Fresh;
+        match unmutated.culprit {
+            Some(test) if !court.reputation.runs(test) => {}
+            Some(test) if self.stage == Stage::BestFirst => court.reputation.depends_on_order(test),
+            Some(_) if can_go_colder && court.trace.suite_seconds() < CHEAP_SUITE_SECONDS => {
+                self.route.host = Host::Fresh;
+            }
+            Some(test) if unmutated.cause == Cause::Failure => {
+                court.reputation.depends_on_order(test);
+                self.left_out.push(test);
+            }
+            None if can_go_colder => self.route.host = Host::Fresh,
+            _ => self.fail(format!("its tests fail here without the mutant too: {}", unmutated.reason), false),
+        }
+    }
+
+    fn lose(&mut self, reason: &str) {
+        self.losses += 1;
+        if self.losses >= MOST_LOSSES {
+            self.accusation = None;
+            self.stage = Stage::UsualOrder;
+            if self.verdict.is_none() {
+                self.fail(format!("the worker failed: {reason}"), true);
+            }
+        }
+    }
+
+    fn fail(&mut self, reason: String, accidental: bool) {
+        self.evidence.depends_on_everything = true;
+        let status = Status::RuntimeError;
+        self.verdict = Some(Verdict { status, reason: Some(reason), killers: Vec::new(), wide: false, accidental });
+    }
+}

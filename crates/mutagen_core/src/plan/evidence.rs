@@ -1,0 +1,48 @@
+//! What the runs of one mutant showed, beyond their outcome: above all, what the verdict depends on.
+
+use super::codebase::MethodId;
+use super::journal::Journal;
+use super::order::TestId;
+use super::route::Court;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub in_effect: bool,
+    pub tests_completed: u32,
+    /// Traced time of the tests that it passed.
+    pub faced_seconds: f64,
+    /// In the last run that it stopped: the tests, and the methods that they ran.
+    pub kill_tests: Vec<TestId>,
+    pub kill_methods: Vec<MethodId>,
+    /// Methods that a passing test ran only with the mutant.
+    pub detours: Vec<MethodId>,
+    /// What it ran is not fully known, so any change to the project may change the verdict.
+    pub depends_on_everything: bool,
+    pub kill_fully_recorded: bool,
+}
+
+impl Evidence {
+    pub fn add_kill(&mut self, court: &Court, journal: &Journal) {
+        self.tests_completed += journal.turns.iter().filter(|turn| turn.finished).count() as u32;
+        self.kill_tests = journal.turns.iter().filter_map(|turn| turn.test).collect();
+        self.kill_methods = court.codebase.methods_among(journal.probes());
+        let ended_itself = journal.done.is_some() || journal.abandoned.is_some() || journal.runaway.is_some();
+        self.kill_fully_recorded = ended_itself && !journal.reshaped;
+    }
+
+    pub fn add_pass(&mut self, court: &Court, journal: &Journal) {
+        self.in_effect |= journal.in_effect;
+        self.depends_on_everything |= journal.reshaped;
+        self.tests_completed += journal.turns.len() as u32;
+        self.faced_seconds = 0.0;
+        let mut detours = court.codebase.methods_among(journal.probes_outside_tests());
+        for (turn, test) in journal.turns.iter().filter_map(|turn| Some((turn, court.trace.test(turn.test?)))) {
+            self.faced_seconds += test.seconds;
+            let methods = turn.reached().filter_map(|&probe| court.codebase.method_at(probe));
+            detours.extend(methods.filter(|method| test.methods.binary_search(method).is_err()));
+        }
+        self.detours.append(&mut detours);
+        self.detours.sort_unstable();
+        self.detours.dedup();
+    }
+}

@@ -1,0 +1,86 @@
+//! What the planner asks of a worker, and how the worker's process ended.
+
+use serde::{Deserialize, Serialize};
+
+use super::codebase::Probe;
+
+/// A test's place in the suite's usual order.
+pub type TestId = u32;
+
+/// Where a child is forked from, warmest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Host {
+    /// A process with the project and its tests loaded.
+    Slot,
+    /// A boot that is paused before the mutant's file.
+    Loader,
+    /// A process that has loaded nothing.
+    Fresh,
+}
+
+/// What else may run at the same time. Tests that share a file or a port fail only in company.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Isolation {
+    #[default]
+    None,
+    /// No other order with a suspect test.
+    FromSuspects,
+    Alone,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Order {
+    pub host: Host,
+    /// For the process list.
+    pub title: String,
+    pub tests: Vec<TestId>,
+    pub fail_fast: bool,
+    pub seed: u32,
+    pub deadline: Deadline,
+    pub trace: Option<TraceOptions>,
+    /// The real path of the mutant's file. A control names it too, so that it forks from the same place.
+    pub file: Option<String>,
+    /// The probe and branch to turn on.
+    pub switch: Option<(Probe, u32)>,
+    /// The target whose edit is loaded in place of its file.
+    pub splice: Option<usize>,
+    #[serde(skip)]
+    pub isolation: Isolation,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct TraceOptions {
+    /// How long to spend on running every test twice; `None` runs none twice.
+    pub repeat_seconds: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Deadline {
+    /// Seconds without a test starting or finishing.
+    pub stall: f64,
+    pub total: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Exited(i32),
+    Signalled(String),
+    /// Stopped at its deadline after this many seconds. `computing` if it spent them on the CPU, so that a busy
+    /// machine cannot be the cause.
+    Deadline { seconds: f64, computing: bool },
+    /// Stopped on passing this many bytes.
+    Memory(u64),
+    /// The worker that should have run it failed, for this reason.
+    Lost(String),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Next {
+    Order(Order),
+    /// There may be work once another lane reports.
+    Wait,
+    Done,
+}

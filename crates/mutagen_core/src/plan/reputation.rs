@@ -1,0 +1,119 @@
+//! What is known of each test without a mutant, and so how far its failures can be trusted.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::order::{Host, Isolation, TestId};
+use super::outcome::{Cause, Stop};
+use crate::digest::Digest;
+
+/// Kills are cheap to repeat, so the first ones all are: that is when a flaky test is most likely to be found out.
+const KILLS_ALWAYS_REPEATED: u32 = 60;
+const ROUNDS_FOR_A_SUSPECT: u32 = 3;
+
+#[derive(Default)]
+pub struct Reputation {
+    /// They failed once, and passed when run again. They may be flaky, or clash with another job.
+    suspects: BTreeSet<TestId>,
+    /// They fail alone, or in some order other than the usual one.
+    order_dependent: BTreeSet<TestId>,
+    /// They do not run at all, for this reason.
+    pub set_aside: BTreeMap<TestId, String>,
+    /// Sequences that passed with no mutant, and how often.
+    controls: HashMap<(Host, Digest), u32>,
+    /// Ways of failing that came back when the mutant was run again.
+    repeatable: HashSet<Digest>,
+    kills_repeated: u32,
+    /// Tests whose earlier kills are now in doubt.
+    newly_doubted: Vec<TestId>,
+}
+
+impl Reputation {
+    pub fn runs(&self, test: TestId) -> bool {
+        !self.set_aside.contains_key(&test)
+    }
+
+    pub fn runs_in_any_order(&self, test: TestId) -> bool {
+        self.runs(test) && !self.order_dependent.contains(&test)
+    }
+
+    pub fn is_suspect(&self, test: TestId) -> bool {
+        self.suspects.contains(&test)
+    }
+
+    pub fn isolation_for(&self, tests: &[TestId]) -> Isolation {
+        let may_clash = |test: &TestId| self.is_suspect(*test) && !self.order_dependent.contains(test);
+        if !self.suspects.is_empty() && tests.iter().any(may_clash) { Isolation::FromSuspects } else { Isolation::None }
+    }
+
+    pub fn doubt(&mut self, test: TestId) {
+        if self.suspects.insert(test) {
+            self.newly_doubted.push(test);
+        }
+    }
+
+    pub fn depends_on_order(&mut self, test: TestId) {
+        self.order_dependent.insert(test);
+    }
+
+    pub fn put_aside(&mut self, test: TestId, reason: impl Into<String>) {
+        self.set_aside.insert(test, reason.into());
+        self.newly_doubted.push(test);
+    }
+
+    pub fn take_newly_doubted(&mut self) -> Vec<TestId> {
+        std::mem::take(&mut self.newly_doubted)
+    }
+
+    /// How often a mutant must stop the same tests again before it is believed.
+    pub fn repeats_needed(&mut self, stop: &Stop, host: Host) -> u32 {
+        match (stop.cause, stop.culprit) {
+            (Cause::Runaway, _) | (Cause::Failure, None) => 0,
+            (Cause::Stall, _) => 1,
+            (_, Some(test)) if self.is_suspect(test) => ROUNDS_FOR_A_SUSPECT,
+            (Cause::Crash, _) => 1,
+            _ if host == Host::Slot && self.kills_repeated < KILLS_ALWAYS_REPEATED => {
+                self.kills_repeated += 1;
+                1
+            }
+            _ => u32::from(!self.repeatable.contains(&stop.signature)),
+        }
+    }
+
+    pub fn repeated(&mut self, stop: &Stop) {
+        self.repeatable.insert(stop.signature);
+    }
+
+    /// How many more times the sequence must pass with no mutant. A suspect gets no credit for past runs.
+    pub fn controls_needed(&self, host: Host, sequence: &[TestId]) -> u32 {
+        match sequence.last() {
+            Some(&test) if self.is_suspect(test) => ROUNDS_FOR_A_SUSPECT,
+            _ => u32::from(!self.has_passed(host, sequence)),
+        }
+    }
+
+    pub fn has_passed(&self, host: Host, sequence: &[TestId]) -> bool {
+        self.controls.contains_key(&Self::key(host, sequence))
+    }
+
+    pub fn passed(&mut self, host: Host, sequence: &[TestId]) {
+        *self.controls.entry(Self::key(host, sequence)).or_default() += 1;
+    }
+
+    /// Tests that still run but deserve a warning, with what is wrong.
+    pub fn warnings(&self) -> impl Iterator<Item = (TestId, &'static str)> {
+        self.suspects.union(&self.order_dependent).filter(|&&test| self.runs(test)).map(|test| {
+            let fault = match self.order_dependent.contains(test) {
+                true => "fails alone or in another order, so it was run only in the usual order",
+                false => {
+                    "failed once and passed when run again: it is flaky, depends on the order of tests, or shares \
+                     something with another job. Its kills were checked several times, alone"
+                }
+            };
+            (*test, fault)
+        })
+    }
+
+    fn key(host: Host, sequence: &[TestId]) -> (Host, Digest) {
+        (host, Digest::of_parts(sequence.iter().map(|test| test.to_le_bytes())))
+    }
+}

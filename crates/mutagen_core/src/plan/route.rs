@@ -1,0 +1,101 @@
+//! How a mutant gets into the app, and which tests can see it.
+
+use std::collections::HashSet;
+
+use super::codebase::{Codebase, Target};
+use super::order::{Host, TestId};
+use super::ranking::Ranking;
+use super::related::Related;
+use super::reputation::Reputation;
+use super::settings::RunSettings;
+use super::trace::Trace;
+
+/// All that judging one mutant draws on, and adds to.
+pub struct Court<'run> {
+    pub settings: &'run RunSettings,
+    pub codebase: &'run Codebase,
+    pub trace: &'run Trace,
+    /// Forking changes how this project behaves.
+    pub fresh_only: bool,
+    pub reputation: &'run mut Reputation,
+    pub ranking: &'run mut Ranking,
+    pub related: &'run mut Related,
+}
+
+/// Which tests a mutant can affect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Nowhere,
+    /// Those that reach it.
+    Direct,
+    /// Any, through what it did while the project loaded. Their order does not matter.
+    AtLoad,
+    /// Any that runs after one that reaches it.
+    ThroughState,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    pub host: Host,
+    pub reach: Reach,
+    pub load_time: bool,
+    /// Its file's place in the order of loading.
+    pub loaded_at: usize,
+}
+
+impl Court<'_> {
+    /// A mutant is forked only from a process that has never run its site, or, if it is spliced, loaded its file.
+    pub fn route(&self, target: &Target) -> Route {
+        let probe = self.trace.at(target);
+        let path = self.settings.real_path(self.codebase.path_of(target));
+        let loaded_at = self.trace.setup_files.get(&path).copied();
+        let host = match target.placement.branch {
+            _ if self.fresh_only || probe.in_spawned_setup => Host::Fresh,
+            _ if probe.in_setup => Host::Loader,
+            None if loaded_at.is_some() => Host::Loader,
+            _ => Host::Slot,
+        };
+        let reached = probe.in_setup || probe.hit_by_test;
+        let load_time = probe.in_setup || (reached && target.placement.at_load);
+        let reach = match () {
+            () if self.settings.verify || (!reached && !self.settings.coverage) => Reach::ThroughState,
+            () if !reached => Reach::Nowhere,
+            () if self.settings.by_command => Reach::Direct,
+            () if self.fresh_only || (target.placement.lasting && probe.hit_by_test) => Reach::ThroughState,
+            () if probe.in_setup => Reach::AtLoad,
+            () if load_time || probe.computed_once() || !self.settings.coverage => Reach::ThroughState,
+            () => Reach::Direct,
+        };
+        Route { host, reach, load_time, loaded_at: loaded_at.unwrap_or(usize::MAX) }
+    }
+
+    /// In the usual order, as are all lists here.
+    pub fn reaching(&self, target: &Target) -> Vec<TestId> {
+        let tests = self.trace.at(target).tests.iter().map(|(test, _)| *test);
+        tests.filter(|&test| self.reputation.runs(test)).collect()
+    }
+
+    pub fn faces_all_tests(&self) -> bool {
+        self.settings.faces_all_tests(self.trace.tests.len())
+    }
+
+    pub fn related_to(&mut self, target: &Target) -> Vec<TestId> {
+        self.related.tests(self.codebase, self.trace, target).to_vec()
+    }
+
+    /// The whole suite or, where that is too large, the tests that have to do with the mutant.
+    pub fn wider(&mut self, target: &Target, reach: Reach) -> Vec<TestId> {
+        let mut tests = self.trace.all_tests();
+        if !self.faces_all_tests() {
+            let mut chosen: HashSet<TestId> = self.reaching(target).into_iter().collect();
+            if reach != Reach::Direct {
+                chosen.extend(self.related_to(target));
+            }
+            let fussy = chosen.iter().filter(|&&test| !self.reputation.runs_in_any_order(test));
+            let whole_files: HashSet<&str> = fussy.map(|&test| self.trace.test(test).home()).collect();
+            tests.retain(|test| chosen.contains(test) || whole_files.contains(self.trace.test(*test).home()));
+        }
+        tests.retain(|&test| self.reputation.runs(test));
+        tests
+    }
+}

@@ -1,0 +1,34 @@
+//! Where the time went, for the benchmark.
+
+use serde::Serialize;
+
+use super::codebase::Target;
+use super::order::Host;
+use crate::findings::Status;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Stats {
+    pub control_seconds: f64,
+    pub mutants: Vec<MutantStats>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MutantStats {
+    id: String,
+    status: Status,
+    route: &'static str,
+    seconds: f64,
+    /// The traced time of its killing test, or of all the tests that it had to face.
+    floor_seconds: f64,
+}
+
+impl Stats {
+    pub fn add(&mut self, target: &Target, host: Host, status: Status, seconds: f64, floor_seconds: f64) {
+        let route = match (host, target.placement.branch) {
+            (Host::Slot, Some(_)) => "switched",
+            (Host::Fresh, _) => "fresh",
+            _ => "spliced",
+        };
+        self.mutants.push(MutantStats { id: target.mutant.id.clone(), status, route, seconds, floor_seconds });
+    }
+}

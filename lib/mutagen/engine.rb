@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Mutagen
+  # Gets verdicts for a catalog's mutants: from the cache, or by having a Session run the project's tests.
+  class Engine
+    {
+      BootProcess: "boot_process", CacheFiles: "cache_files", Complaint: "complaint", Dispatcher: "dispatcher",
+      Inputs: "inputs", Lane: "lane", Launcher: "launcher", Line: "line", Planner: "planner",
+      ProcessTable: "process_table", Progress: "progress", Reaper: "reaper", Scratch: "scratch", Session: "session",
+      Stopwatch: "stopwatch", TestSuite: "test_suite", Watchdog: "watchdog"
+    }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
+
+    # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.
+    class Interrupted < Exception; end # rubocop:disable Lint/InheritException
+
+    # "INT" or "TERM" if the run was cut short.
+    attr_reader :signal
+
+    def initialize(project:, settings:, catalog:, err:)
+      @project = project
+      @settings = settings
+      @catalog = catalog
+      @progress = Progress.new(err)
+      @stopwatch = Stopwatch.new
+    end
+
+    def run = judge(verify: false, show_output: false)
+
+    # With none of the shortcuts: each mutant is spliced into a fresh process and faces the whole suite.
+    def verify(show_output: false) = judge(verify: true, show_output: show_output)
+
+    private
+
+    def judge(verify:, show_output:)
+      suite = TestSuite.new(@project, @settings)
+      cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental && !verify)
+      planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, verify: verify)
+      @progress.reuse(planner.status) if cache.enabled?
+      run_tests(planner, suite, cache, show_output) if planner.status[:needs_boot]
+      planner.report(@stopwatch.timings)
+    end
+
+    def run_tests(planner, suite, cache, show_output)
+      session = Session.new(@project, @settings, suite: suite, planner: planner, cache: cache, progress: @progress,
+                                                 stopwatch: @stopwatch)
+      interruptible(-> { session.close }) { session.call(show_output: show_output) }
+    end
+
+    # Signals stop the block, but never the clean-up.
+    def interruptible(clean_up)
+      running = true
+      previous = %w[INT TERM].to_h { |name| [name, trap(name) { interrupt(name, running) }] }
+      yield
+    rescue Interrupted
+      nil
+    ensure
+      running = false
+      clean_up.call
+      previous&.each { |name, handler| trap(name, handler) }
+    end
+
+    def interrupt(name, running)
+      return if @signal
+
+      @signal = name
+      raise Interrupted if running
+    end
+  end
+end

@@ -1,0 +1,120 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Engine
+    # One use of the workers, from start to end: boot, trace, warm, judge, clean up.
+    class Session
+      SETUP_JOURNAL = "setup.journal"
+      TEARDOWN_JOURNAL = "teardown.journal"
+
+      def initialize(project, settings, suite:, planner:, cache:, progress:, stopwatch:)
+        @project = project
+        @settings = settings
+        @suite = suite
+        @planner = planner
+        @cache = cache
+        @progress = progress
+        @stopwatch = stopwatch
+      end
+
+      def call(show_output:)
+        prepare(show_output)
+        boot
+        trace
+        judge
+        write_stats(ENV.fetch("MUTAGEN_STATS")) if ENV.key?("MUTAGEN_STATS")
+        @boot.revive
+      rescue SystemCallError => e
+        raise InternalError, "cannot use the temporary folder #{Dir.tmpdir}: #{Error.reason(e)}. See TMPDIR."
+      end
+
+      def close
+        @progress.clear
+        @launcher&.shut_down
+        @cache.finish(@planner.core)
+      end
+
+      private
+
+      def prepare(show_output)
+        manifest = @suite.manifest
+        @suite.notes.each { |note| @progress.note(note) }
+        @scratch = Scratch.new
+        @launcher = Launcher.new(@project, @scratch, show_output: show_output)
+        @scratch.dump("manifest", manifest.merge(code_manifest, project_manifest, show_output: show_output))
+        @stopwatch.lap(:prepare)
+      end
+
+      def code_manifest
+        sources, probe_count, method_probes = @planner.core.instrumented
+        { sources: sources.to_h.transform_keys(&:b), probe_count: probe_count,
+          method_probes: @cache.enabled? ? method_probes : [] }
+      end
+
+      # A command boots the project itself.
+      def project_manifest
+        by_command = !@settings.test_command.nil?
+        { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
+          bundle: !@project.gemfile.nil? && !by_command }
+      end
+
+      def boot
+        @boot = BootProcess.new(@launcher, @settings.boot_timeout)
+        @boot.start
+        seconds = @stopwatch.lap(:boot)
+        @jobs = possible_jobs
+        @tests = @planner.booted(@scratch.read(SETUP_JOURNAL), seconds: seconds, jobs: @jobs, threads: @boot.threads)
+        @boot.retire if @planner.status[:fresh_only]
+        lanes = Array.new(@jobs) { Lane.new(_1, launcher: @launcher, boot: @boot, planner: @planner, settings: @settings) }
+        @dispatcher = Dispatcher.new(@planner, lanes)
+        @stopwatch.lap(:boot)
+      end
+
+      def possible_jobs
+        obstacle = @boot.provision(@settings.jobs)
+        obstacle ||= "A test command cannot be given a database for each job." if @settings.test_command && @project.rails?
+        return @settings.jobs unless obstacle
+
+        @progress.warning("#{obstacle} Running on one job.") if @settings.jobs > 1
+        1
+      end
+
+      def trace
+        @progress.tracing(@tests, @jobs)
+        @dispatcher.drain { nil }
+        @scratch.dump("plan", @planner.end_trace)
+        @dispatcher.each_lane(&:warm) unless @planner.status[:fresh_only]
+        @stopwatch.lap(:trace)
+      end
+
+      def judge
+        forecast = @planner.start_judging(@scratch.read(SETUP_JOURNAL))
+        @cache.start(@planner.core)
+        @progress.judging(forecast, @jobs)
+        @traced_seconds = @dispatcher.busy_seconds
+        drain
+        @dispatcher.each_lane { |lane| lane.finish(@scratch.path(TEARDOWN_JOURNAL)) }
+        drain if @planner.core.add_teardown(@scratch.read(TEARDOWN_JOURNAL)).positive?
+        @stopwatch.lap(:judge)
+      end
+
+      def drain
+        @dispatcher.drain do
+          @cache.append(@planner.core)
+          @progress.update { @planner.status[:counts] }
+        end
+      end
+
+      # For the benchmark. All but boot and trace are sums over the jobs.
+      def write_stats(path)
+        stats, suite_seconds = @planner.stats
+        spent = ->(*statuses) { stats[:mutants].select { statuses.include?(_1[:status]) }.sum { _1[:seconds] } }
+        laps = @stopwatch.laps
+        seconds = { boot: laps[:prepare] + laps[:boot], trace: laps[:trace], kills: spent.call("Killed"),
+                    survivors: spent.call("Survived"), runaways: spent.call("Timeout"), controls: stats[:control_seconds],
+                    idle: (laps[:judge] * @jobs) - (@dispatcher.busy_seconds - @traced_seconds) }
+        Files.write!(path, JSON.generate(seconds: seconds, suite_seconds: suite_seconds, mutants: stats[:mutants]))
+      end
+    end
+  end
+end

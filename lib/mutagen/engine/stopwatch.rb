@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Engine
+    # Times the phases of a run.
+    class Stopwatch
+      def self.now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+
+      # Seconds by phase.
+      attr_reader :laps
+
+      def initialize
+        @laps = Hash.new(0.0)
+        @last = Stopwatch.now
+      end
+
+      # Adds the time since the last lap to the phase, and returns it.
+      def lap(phase)
+        seconds = Stopwatch.now - @last
+        @last += seconds
+        @laps[phase] += seconds
+        seconds
+      end
+
+      def timings
+        { setup_ms: laps[:prepare] + laps[:boot], trace_ms: laps[:trace], judge_ms: laps[:judge] }
+          .transform_values { |seconds| (seconds * 1000).round(1) }
+      end
+    end
+  end
+end
