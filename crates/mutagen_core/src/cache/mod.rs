@@ -73,14 +73,20 @@ impl Cache {
     /// The generation in which the mutant survived all the tests that it must face, but for those changed since.
     pub fn survived_in(&self, target: &Target, must_be_wide: bool) -> Option<u32> {
         let entry = self.stored.entries.get(&target.key)?;
-        matches!(entry.dependencies, Dependencies::Survival { wide, .. } if wide || !must_be_wide).then_some(entry.generation)
+        matches!(entry.dependencies, Dependencies::Survival { wide, .. } if wide || !must_be_wide)
+            .then_some(entry.generation)
     }
 
     /// Fills in the tests whose trace still stands, and returns those that must run: the new and the changed, and any
     /// that could reach one of the wanted mutants.
-    pub fn restore_trace<'run>(&self, tests: &mut [TracedTest], wanted: impl Iterator<Item = &'run Target>) -> Vec<TestId> {
+    pub fn restore_trace<'run>(
+        &self,
+        tests: &mut [TracedTest],
+        wanted: impl Iterator<Item = &'run Target>,
+    ) -> Vec<TestId> {
         let methods: Option<HashSet<MethodId>> = wanted.map(|target| target.method).collect();
-        let known: HashMap<&str, &TracedTest> = self.stored.tests.iter().map(|test| (test.key.as_str(), test)).collect();
+        let known: HashMap<&str, &TracedTest> =
+            self.stored.tests.iter().map(|test| (test.key.as_str(), test)).collect();
         let mut to_trace = Vec::new();
         for (id, test) in (0..).zip(tests) {
             let old = known.get(test.key.as_str()).filter(|old| old.files == test.files);
@@ -96,11 +102,18 @@ impl Cache {
     }
 
     pub fn set_aside<'cache>(&'cache self, tests: &'cache [TracedTest]) -> impl Iterator<Item = (TestId, &'cache str)> {
-        let reasons: HashMap<Digest, &str> = self.stored.set_aside.iter().map(|(id, why)| (*id, why.as_str())).collect();
+        let reasons: HashMap<Digest, &str> =
+            self.stored.set_aside.iter().map(|(id, why)| (*id, why.as_str())).collect();
         (0..).zip(tests).filter_map(move |(id, test)| Some((id, *reasons.get(&test.test.id)?)))
     }
 
-    pub fn adopt_trace(&mut self, codebase: &Codebase, trace: &Trace, set_aside: &BTreeMap<TestId, String>, notices: &[String]) {
+    pub fn adopt_trace(
+        &mut self,
+        codebase: &Codebase,
+        trace: &Trace,
+        set_aside: &BTreeMap<TestId, String>,
+        notices: &[String],
+    ) {
         if !self.enabled {
             return;
         }
@@ -129,12 +142,15 @@ impl Cache {
         }
         // It ran only the changed tests, so what the others ran still counts.
         let earlier = self.stored.entries.get(&target.key).map(|entry| &entry.dependencies);
-        if let (Dependencies::Survival { detours, .. }, Some(Dependencies::Survival { detours: more, .. })) = (&mut dependencies, earlier) {
+        if let (Dependencies::Survival { detours, .. }, Some(Dependencies::Survival { detours: more, .. })) =
+            (&mut dependencies, earlier)
+        {
             detours.extend(more);
             detours.sort_unstable();
             detours.dedup();
         }
-        let entry = Entry { judgement: judgement.clone(), method: target.method, dependencies, generation: self.generation() };
+        let entry =
+            Entry { judgement: judgement.clone(), method: target.method, dependencies, generation: self.generation() };
         self.write_log(target, Some(&entry));
         self.stored.entries.insert(target.key, entry);
     }
@@ -214,7 +230,8 @@ fn cause_to_drop_all(stored: &Stored, changes: &Changes, codebase: &Codebase) ->
     if !changes.shared.is_empty() {
         return Some(format!("{} changed, and any test may depend on that", some_of(changes.shared.clone())));
     }
-    let reaches_far = |&&method: &&MethodId| stored.far_reaching.contains(&method) || codebase.methods[method as usize].lasting;
+    let reaches_far =
+        |&&method: &&MethodId| stored.far_reaching.contains(&method) || codebase.methods[method as usize].lasting;
     let name = codebase.method_name(*changes.methods.iter().find(reaches_far)?);
     Some(format!("{name} changed, and what it does can outlast a test"))
 }

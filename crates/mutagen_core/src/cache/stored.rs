@@ -19,10 +19,16 @@ pub const FORMAT_VERSION: u32 = 1;
 pub enum Dependencies {
     Everything,
     /// The tests that ran up to the failure, and the methods that they ran with the mutant active.
-    Kill { methods: Vec<MethodId>, test_files: Vec<String> },
+    Kill {
+        methods: Vec<MethodId>,
+        test_files: Vec<String>,
+    },
     /// The methods that ran only with the mutant active. A change to a test, or to a method in its trace, means that
     /// the mutant has to face that test again, but not the others.
-    Survival { detours: Vec<MethodId>, wide: bool },
+    Survival {
+        detours: Vec<MethodId>,
+        wide: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

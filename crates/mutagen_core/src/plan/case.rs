@@ -127,7 +127,8 @@ impl Case {
                 self.evidence.add_kill(court, journal);
                 let in_usual_order = self.stage == Stage::UsualOrder;
                 let host = self.route.host;
-                self.accusation = Some(Accusation::new(stop, host, journal.in_effect, in_usual_order, court.reputation));
+                self.accusation =
+                    Some(Accusation::new(stop, host, journal.in_effect, in_usual_order, court.reputation));
             }
             _ => {
                 self.evidence.add_pass(court, journal);
@@ -220,7 +221,10 @@ impl Case {
             () if !in_effect => (Status::NoCoverage, Some("the tests that once reached it did not again".to_owned())),
             () if wide && !court.faces_all_tests() => {
                 let (faced, all) = (court.wider(target, self.route.reach).len(), court.trace.tests.len());
-                (Status::Survived, Some(format!("faced the {faced} related tests of {all}; `--load-time all` runs all")))
+                (
+                    Status::Survived,
+                    Some(format!("faced the {faced} related tests of {all}; `--load-time all` runs all")),
+                )
             }
             () => (Status::Survived, None),
         };

@@ -53,7 +53,8 @@ impl Codebase {
             others.into_iter().map(|source| (source.path.clone(), (source, Vec::new()))).collect();
         for file in &catalog.files {
             let wanted = |mutant: &&Mutant| mutant.ignored.is_none() && selected.contains(&mutant.id);
-            by_path.insert(file.source.path.clone(), (file.source.clone(), file.mutants.iter().filter(wanted).collect()));
+            by_path
+                .insert(file.source.path.clone(), (file.source.clone(), file.mutants.iter().filter(wanted).collect()));
         }
         let mut files: Vec<_> = by_path.into_values().collect();
         files.sort_by(|one, other| one.0.path.cmp(&other.0.path));

@@ -54,7 +54,9 @@ impl Judging {
             }
         }
         // A loader only moves forward. Otherwise neighbours stay together, as they share killers.
-        cases.sort_by_key(|case| (case.route.host, if case.route.host == Host::Loader { case.route.loaded_at } else { 0 }));
+        cases.sort_by_key(|case| {
+            (case.route.host, if case.route.host == Host::Loader { case.route.loaded_at } else { 0 })
+        });
         judging.queue = cases.into();
         judging
     }
@@ -95,7 +97,12 @@ impl Judging {
     /// Judges a mutant again, in a process that goes from the first line of the boot to the last suite hook.
     pub fn reopen_in_fresh_process(&mut self, index: usize, court: &Court, ledger: &mut Ledger) {
         let route = court.route(&court.codebase.targets[index]);
-        self.reopen(index, Route { host: Host::Fresh, reach: Reach::ThroughState, load_time: true, ..route }, court, ledger);
+        self.reopen(
+            index,
+            Route { host: Host::Fresh, reach: Reach::ThroughState, load_time: true, ..route },
+            court,
+            ledger,
+        );
     }
 
     fn reopen(&mut self, index: usize, route: Route, court: &Court, ledger: &mut Ledger) {
@@ -128,7 +135,13 @@ impl Judging {
         };
         describe_coverage(court, target, &mut judgement);
         let killer_seconds = verdict.killers.first().map(|&test| court.trace.test(test).seconds);
-        self.stats.add(target, case.route.host, verdict.status, seconds, killer_seconds.unwrap_or(case.evidence.faced_seconds));
+        self.stats.add(
+            target,
+            case.route.host,
+            verdict.status,
+            seconds,
+            killer_seconds.unwrap_or(case.evidence.faced_seconds),
+        );
         if !verdict.accidental {
             ledger.cache.store(target, &judgement, dependencies(court, case, verdict.status, verdict.wide));
         }

@@ -165,7 +165,11 @@ impl Run {
         }
         (self.shuffled, self.libraries) = (listing.shuffled, listing.libraries);
         self.library_threads = !boot.threads.is_empty();
-        let own_thread = boot.threads.iter().filter(|origin| !self.is_library(origin)).find_map(|origin| self.settings.relative(origin));
+        let own_thread = boot
+            .threads
+            .iter()
+            .filter(|origin| !self.is_library(origin))
+            .find_map(|origin| self.settings.relative(origin));
         if let Some(origin) = own_thread.map(str::to_owned) {
             self.use_fresh_processes(&format!("A thread started at {origin} would be gone after a fork"));
         }
@@ -266,7 +270,8 @@ impl Run {
 
     pub fn findings(&self, timings: Timings) -> Findings {
         let ids = self.codebase.targets.iter().map(|target| target.mutant.id.clone());
-        let judgements = ids.zip(&self.judgements).filter_map(|(id, judgement)| Some((id, judgement.clone()?))).collect();
+        let judgements =
+            ids.zip(&self.judgements).filter_map(|(id, judgement)| Some((id, judgement.clone()?))).collect();
         let findings = Findings { judgements, reused: self.reused, timings, ..self.cache.findings() };
         if matches!(self.phase, Phase::Idle) {
             return findings;
@@ -301,7 +306,9 @@ impl Run {
     fn start_tracing(&mut self, tests: &[TestId], jobs: usize) {
         let host = if self.fresh_only { Host::Fresh } else { Host::Slot };
         self.reputation = Reputation::default();
-        for (test, reason) in self.cache.set_aside(&self.trace.tests).filter(|(test, _)| tests.binary_search(test).is_err()) {
+        for (test, reason) in
+            self.cache.set_aside(&self.trace.tests).filter(|(test, _)| tests.binary_search(test).is_err())
+        {
             self.reputation.put_aside(test, reason);
         }
         self.phase = Phase::Tracing(Tracing::new(tests, jobs, host, self.shuffled));

@@ -69,7 +69,10 @@ pub enum Ending {
     Signalled(String),
     /// Stopped at its deadline after this many seconds. `computing` if it spent them on the CPU, so that a busy
     /// machine cannot be the cause.
-    Deadline { seconds: f64, computing: bool },
+    Deadline {
+        seconds: f64,
+        computing: bool,
+    },
     /// Stopped on passing this many bytes.
     Memory(u64),
     /// The worker that should have run it failed, for this reason.

@@ -48,11 +48,16 @@ fn find(codebase: &Codebase, trace: &Trace, test_sources: &[Source], home: &Code
         let whole = std::ptr::eq(file, home) || heir.as_ref().is_ok_and(|heir| heir.is_match(bytes));
         if whole || mention.is_match(bytes) {
             let units = (file.first_method..).zip(&file.layout.units);
-            methods.extend(units.filter(|(_, unit)| whole || mention.is_match(&bytes[unit.range.clone()])).map(|(id, _)| id));
+            methods.extend(
+                units.filter(|(_, unit)| whole || mention.is_match(&bytes[unit.range.clone()])).map(|(id, _)| id),
+            );
         }
     }
-    let test_files: HashSet<&str> =
-        test_sources.iter().filter(|source| mention.is_match(&source.bytes)).map(|source| source.path.as_str()).collect();
+    let test_files: HashSet<&str> = test_sources
+        .iter()
+        .filter(|source| mention.is_match(&source.bytes))
+        .map(|source| source.path.as_str())
+        .collect();
 
     let uses = |&test: &TestId| {
         let test = trace.test(test);

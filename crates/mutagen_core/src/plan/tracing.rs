@@ -126,7 +126,10 @@ impl Tracing {
             fail_fast: false,
             seed: if self.round == Round::WholeAgain { 1 << 24 } else { 0 },
             // A command's tests cannot be told apart, so nothing says how long it may take.
-            deadline: Deadline { stall: if settings.by_command { 86_400.0 } else { settings.boot_timeout }, total: None },
+            deadline: Deadline {
+                stall: if settings.by_command { 86_400.0 } else { settings.boot_timeout },
+                total: None,
+            },
             trace: Some(TraceOptions { repeat_seconds: repeats.then_some(REPEAT_SECONDS) }),
             file: None,
             switch: None,
@@ -148,7 +151,8 @@ impl Tracing {
                 let mut homes: Vec<&str> = self.failing.keys().map(|&test| trace.test(test).home()).collect();
                 homes.sort_unstable();
                 homes.dedup();
-                let tests_of = |home| trace.all_tests().into_iter().filter(|&test| trace.test(test).home() == home).collect();
+                let tests_of =
+                    |home| trace.all_tests().into_iter().filter(|&test| trace.test(test).home() == home).collect();
                 homes.into_iter().map(tests_of).collect()
             }
             _ => VecDeque::from([trace.all_tests()]),
