@@ -97,7 +97,7 @@ impl<'a> Editor<'a> {
             Swap::Impossible => return None,
             Swap::Given(range, pieces) => Edit { range: range.clone(), text: self.join(pieces) },
             Swap::Derived => {
-                let range = swap::expression_around(site, &change.range)?;
+                let range = swap::expression_around(site, change)?;
                 let inner = self.spaced(change.range.clone(), self.join(&change.pieces)).text;
                 let (before, after) = (range.start..change.range.start, change.range.end..range.end);
                 let text = [&self.bytes[before], &inner, &self.bytes[after]].concat();

@@ -60,8 +60,8 @@ impl Landmarks {
 
     fn note(&mut self, site: &Site) {
         match site.node {
-            Node::Heredoc(it) => self.note_heredoc(site, it.heredoc_body_l, it.heredoc_end_l),
-            Node::XHeredoc(it) => self.note_heredoc(site, it.heredoc_body_l, it.heredoc_end_l),
+            Node::Heredoc(it) => self.note_heredoc(site, it.heredoc_end_l),
+            Node::XHeredoc(it) => self.note_heredoc(site, it.heredoc_end_l),
             Node::IFlipFlop(_) | Node::EFlipFlop(_) | Node::MatchCurrentLine(_) => {
                 self.condition_literals.push(site.range());
             }
@@ -85,13 +85,15 @@ impl Landmarks {
         }
     }
 
-    fn note_heredoc(&mut self, site: &Site, body: Loc, terminator: Loc) {
-        let bytes = &site.source.bytes;
-        let is_line_end = |byte: &u8| *byte == b'\n';
-        let start = bytes[..body.begin.min(terminator.begin)].iter().rposition(is_line_end).map_or(0, |at| at + 1);
-        let rest = &bytes[terminator.begin..];
-        let end = terminator.begin + rest.iter().position(is_line_end).map_or(rest.len(), |at| at + 1);
-        self.heredocs.push(Heredoc { opener: site.range(), body: start..end });
+    /// The parser misplaces the second body of a line, so bodies are counted off from the opener's line instead.
+    fn note_heredoc(&mut self, site: &Site, terminator: Loc) {
+        let next_line = |offset: usize| {
+            let rest = &site.source.bytes[offset..];
+            offset + rest.iter().position(|&byte| byte == b'\n').map_or(rest.len(), |at| at + 1)
+        };
+        let after = |start, earlier: &Heredoc| if earlier.body.start == start { earlier.body.end } else { start };
+        let start = self.heredocs.iter().fold(next_line(site.range().start), after);
+        self.heredocs.push(Heredoc { opener: site.range(), body: start..next_line(terminator.begin) });
     }
 }
 

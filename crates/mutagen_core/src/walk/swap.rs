@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::Site;
 use super::syntax::{Block, covers};
+use super::{Change, Site};
 
-/// The range of the smallest node around `edited` in whose place any expression in parentheses could stand.
-pub fn expression_around(site: &Site, edited: &Range<usize>) -> Option<Range<usize>> {
+/// The range of the smallest node that holds the change and in whose place any expression in parentheses could stand.
+pub fn expression_around(site: &Site, change: &Change) -> Option<Range<usize>> {
     // `defined?` looks at its operand's form, so it is switched as a whole.
     let start = site.outwards().filter(|site| matches!(site.node, Node::Defined(_))).last().unwrap_or(site);
-    let found = start.outwards().find(|site| covers(&site.range(), edited) && is_expression(site))?;
-    Some(found.range())
+    let outlives_change = |range: &Range<usize>| !change.pieces.is_empty() || *range != change.range;
+    let mut expressions = start.outwards().filter(|site| is_expression(site)).map(Site::range);
+    expressions.find(|range| covers(range, &change.range) && outlives_change(range))
 }
 
 fn is_expression(site: &Site) -> bool {

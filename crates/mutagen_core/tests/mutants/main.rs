@@ -1,0 +1,27 @@
+//! The catalog, from source text to mutants.
+
+mod filters;
+mod fuzz;
+mod hazards;
+mod manual;
+mod operators;
+#[path = "../support/ruby.rs"]
+mod ruby;
+
+use mutagen_core::catalog::{Catalog, MutationSettings};
+use mutagen_core::mutant::{Edit, Mutant};
+use mutagen_core::source::Source;
+
+fn with_operators(names: &str) -> MutationSettings {
+    MutationSettings { operators: names.split(',').map(String::from).collect(), ..Default::default() }
+}
+
+fn mutants(code: &str, settings: &MutationSettings) -> Vec<Mutant> {
+    let mut catalog = Catalog::build(vec![Source::new("a.rb", code)], settings).unwrap();
+    assert_eq!(catalog.unparsed, [], "{code}");
+    catalog.files.remove(0).mutants
+}
+
+fn applied(edit: &Edit, code: &str) -> String {
+    String::from_utf8(edit.apply(code.as_bytes())).unwrap()
+}
