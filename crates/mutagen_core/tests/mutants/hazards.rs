@@ -9,8 +9,11 @@ use mutagen_core::source::{Source, children};
 use crate::ruby::Ruby;
 use crate::{applied, mutants, with_operators};
 
-/// Calls `run` with many inputs, and gives each result or error together with what was logged.
+/// Calls `run` with many inputs, and gives each result or error together with what was logged. No mutant of
+/// hazards.txt may loop for ever; the limits end Ruby if one does.
 const BEHAVIOUR: &str = r#"
+  Process.setrlimit(:CPU, 30)
+  Process.setrlimit(:DATA, 1 << 30)
   subject = Class.new { def log(*values) = (@log ||= []).push(values).size }
   subject.class_eval(program)
   [nil, false, true, 0, 1, 2, 3].repeated_permutation(3).each_slice(3).map(&:first).map do |inputs|
