@@ -68,7 +68,7 @@ RSpec.describe "the results of a run" do
     before do
       project.write(".mutagen.yml", "#{Shop::FILES[".mutagen.yml"]}coverage: simplecov\n")
       project.edit("spec/shop_spec.rb", "require", "require 'simplecov'\nSimpleCov.start\nrequire")
-      project.run(RbConfig.ruby, "-Ilib", "-rrspec/autorun", "spec/shop_spec.rb")
+      project.run(RbConfig.ruby, "-rrspec/core", "-e", "RSpec::Core::Runner.run(ARGV)", "spec")
     end
 
     def reasons(result) = by_place(result.report, "statusReason")
