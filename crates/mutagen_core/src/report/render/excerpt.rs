@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::Lines;
-use super::words::clip;
+use super::words::{clip, clip_start};
 use crate::report::model::MutantReport;
 
 /// How many characters of a very long line are kept on each side of the edit.
@@ -80,8 +80,8 @@ impl Side {
 pub fn rows(lines: &Lines, mutant: &MutantReport, extent: Extent) -> Vec<Row> {
     let edit = lines.range(mutant.location);
     let (first, last) = (lines.line_at(edit.start), lines.line_at(edit.end));
-    let before = tail(&lines.text[lines.line(first).start..edit.start]);
-    let after = head(&lines.text[edit.end..lines.line(last).end]);
+    let before = clip_start(lines.text[lines.line(first).start..edit.start].trim_start_matches('\u{feff}'), MARGIN);
+    let after = clip(&lines.text[edit.end..lines.line(last).end], MARGIN);
     let old = Side::new(&before, &lines.text[edit], &after);
     let new = Side::new(&before, &mutant.replacement, &after);
 
@@ -132,7 +132,7 @@ fn add_run(rows: &mut Vec<Row>, change: Change, side: &Side, run: Range<usize>, 
 
 fn context(lines: &Lines, numbers: Range<usize>) -> Vec<Row> {
     let row = |line| {
-        let text = head(lines.text[lines.line(line)].trim_start_matches('\u{feff}').trim_end_matches('\r'));
+        let text = clip(lines.text[lines.line(line)].trim_start_matches('\u{feff}').trim_end_matches('\r'), MARGIN);
         Row::Code { change: Change::Kept, line, parts: [text, String::new(), String::new()] }
     };
     numbers.map(row).collect()
@@ -149,17 +149,5 @@ fn unindent(rows: &mut [Row]) {
         for part in parts {
             left -= part.drain(..left.min(part.len())).count();
         }
-    }
-}
-
-fn head(text: &str) -> String {
-    clip(text, MARGIN)
-}
-
-fn tail(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
-    match text.char_indices().nth_back(MARGIN) {
-        Some((start, _)) => format!("…{}", &text[start..]),
-        None => text.into(),
     }
 }

@@ -3,22 +3,21 @@
 use super::view::View;
 use super::words::{clip, count};
 use crate::findings::Status;
-use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, NEUTRAL, OPAQUE, Observation, TRUTHY};
+use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY};
 use crate::report::lookup::Entry;
 use crate::report::model::MutantReport;
 
 const EXPRESSION_LENGTH: usize = 70;
 
 /// Each completes "was reached with". A pair comes before the two that it stands for.
-const INPUTS: [(Inputs, &str); 8] = [
+const INPUTS: [(Inputs, &str); 7] = [
     (LESS | GREATER, "unequal sides"),
     (LESS, "its left side below its right"),
     (EQUAL, "both sides equal"),
     (GREATER, "its left side above its right"),
     (TRUTHY, "a true result"),
     (FALSY, "a false or nil result"),
-    (EFFECTIVE, "a right side that changes the result"),
-    (NEUTRAL, "a right side that changes nothing"),
+    (EFFECTIVE, "operands for which the edit gives another result"),
 ];
 
 /// A survivor that shows that no test depends on anything its method does.
@@ -51,14 +50,14 @@ fn observed(observation: &Observation, expression: &str) -> Option<String> {
     if observation.inputs & telling != 0 {
         let supplied = inputs(observation.inputs & telling, " and with ");
         Some(format!(
-            "The value changed and no assertion noticed: `{expression}` was reached with {supplied}{seen}. \
-             Assert on what depends on it."
+            "`{expression}` was reached with {supplied}{seen}. \
+             The value changed and no assertion noticed: assert on what depends on it."
         ))
     } else if observation.inputs != 0 && observation.inputs & OPAQUE == 0 && telling != 0 {
         let missing = inputs(telling, " or with ");
         Some(format!(
-            "The tests never supplied the input: `{expression}` was never reached with {missing}{seen}. \
-             Add a test that does."
+            "`{expression}` was never reached with {missing}{seen}. \
+             The tests never supplied the input: add one that does."
         ))
     } else {
         None

@@ -7,7 +7,8 @@ use super::{RenderOptions, escape};
 use crate::findings::Status;
 use crate::report::lookup::Entry;
 
-const PROSE_WIDTH: usize = 120;
+const PROSE_WIDTH: usize = 100;
+const DESCRIPTION_LENGTH: usize = 160;
 
 /// ANSI graphic rendition parameters.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +91,7 @@ impl Terminal {
     pub fn title(&mut self, indent: usize, entry: Entry) {
         let mutant = entry.mutant;
         let tag = format!("  [{} {}]", mutant.operator, mutant.id);
-        let description = format!("  {}", clip(&mutant.description, PROSE_WIDTH));
+        let description = format!("  {}", clip(&mutant.description, DESCRIPTION_LENGTH));
         self.line(indent, &[(PLACE, &entry.place()), (PLAIN, &description), (DIM, &tag)]);
     }
 

@@ -4,14 +4,15 @@ use super::excerpt::BRIEF;
 use super::methods::{self, Method};
 use super::terminal::{BAD, BOLD, DIM, GOOD, PLACE, PLAIN, Terminal, WARNING};
 use super::view::View;
-use super::words::{clip, count};
+use super::words::{clip_start, count};
 use super::{RenderOptions, explain, matrix, overview};
 use crate::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;
 
 const NEAREST_TESTS: usize = 3;
-const TEST_NAME_LENGTH: usize = 100;
+/// A long name keeps its end, which says what the test checks.
+const TEST_NAME_LENGTH: usize = 90;
 const REASON_LINES: usize = 5;
 /// In a narrowed run, most of a suite has nothing to do with the mutants.
 const UNRELATED_TESTS: usize = 20;
@@ -70,7 +71,7 @@ fn survivors_of(out: &mut Terminal, view: &View, method: &Method) {
             let of_all = if all > nearest.len() { format!(", of {all} that reach it") } else { String::new() };
             out.line(4, &[(DIM, &format!("Nearest tests{of_all}:"))]);
             for test in nearest {
-                out.line(6, &[(PLACE, &test.place()), (PLAIN, "  "), (DIM, &clip(test.name, TEST_NAME_LENGTH))]);
+                out.line(6, &[(PLACE, &test.place()), (PLAIN, "  "), (DIM, &clip_start(test.name, TEST_NAME_LENGTH))]);
             }
         }
         last_named = named;

@@ -35,3 +35,11 @@ pub fn clip(text: &str, limit: usize) -> String {
         Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
     }
 }
+
+/// The same, keeping the end.
+pub fn clip_start(text: &str, limit: usize) -> String {
+    match text.char_indices().nth_back(limit) {
+        None => text.into(),
+        Some((start, _)) => ['…'].into_iter().chain(text[start..].chars().skip(2)).collect(),
+    }
+}

@@ -17,11 +17,11 @@ fn explained(expression: &str, differs_on: Inputs, inputs: Inputs, operands: &[(
 fn an_input_that_never_came_is_named_with_the_operands_that_did() {
     assert_has(
         &explained("age >= 18", EQUAL, LESS | GREATER, &[("17", "18"), ("19", "18")]),
-        "The tests never supplied the input: `age >= 18` was never reached with both sides equal; seen: 17, 19.",
+        "`age >= 18` was never reached with both sides equal; seen: 17, 19.\nThe tests never supplied the input",
     );
     assert_has(&explained("18 < age", LESS | GREATER, EQUAL, &[("18", "18")]), "with unequal sides; seen: 18.");
     assert_has(&explained("10 < age", GREATER, LESS, &[("10", "30")]), "left side above its right; seen: 30.");
-    assert_has(&explained("sum + tax", EFFECTIVE, NEUTRAL, &[("5", "0")]), "changes the result; seen: (5, 0).");
+    assert_has(&explained("sum + tax", EFFECTIVE, NEUTRAL, &[("5", "0")]), "gives another result; seen: (5, 0).");
     assert_has(&explained("paid? &&\n  sent?", FALSY, TRUTHY, &[]), "`paid? && sent?` was never reached with a false");
 }
 
@@ -29,13 +29,13 @@ fn an_input_that_never_came_is_named_with_the_operands_that_did() {
 fn a_changed_value_is_blamed_on_the_assertions() {
     assert_has(
         &explained("age >= 18", EQUAL, EQUAL | OPAQUE, &[("18", "18")]),
-        "The value changed and no assertion noticed: `age >= 18` was reached with both sides equal; seen: 18.",
+        "`age >= 18` was reached with both sides equal; seen: 18.\nThe value changed and no assertion noticed",
     );
 }
 
 #[test]
 fn nothing_is_claimed_when_the_probes_could_not_tell() {
     for inputs in [OPAQUE, LESS | OPAQUE, 0] {
-        assert_has(&explained("day >= today", EQUAL, inputs, &[]), "3 tests ran and passed with the edit. Either");
+        assert_has(&explained("day >= today", EQUAL, inputs, &[]), "3 tests ran and passed with the edit.\nEither");
     }
 }

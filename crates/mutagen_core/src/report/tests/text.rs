@@ -55,7 +55,8 @@ Order#total
   lib/order.rb:3:11  replaced `+` with `-`  [statement bbb]
     3 - price + tax
     3 + price - tax
-    7 tests ran and passed with the edit. Either none asserts on what it changes, or none has an input where it matters.
+    7 tests ran and passed with the edit.
+    Either none asserts on what it changes, or none has an input where it matters.
     Nearest tests, of 7 that reach it:
       spec/a_spec.rb:4  Order totals
       spec/a_spec.rb:9  Order ships
