@@ -57,7 +57,7 @@ fn observed(observation: &Observation, expression: &str) -> Option<String> {
         let missing = inputs(telling, " or with ");
         Some(format!(
             "`{expression}` was never reached with {missing}{seen}. \
-             The tests never supplied the input: add one that does."
+             The tests never supplied the input: add a test that does."
         ))
     } else {
         None
