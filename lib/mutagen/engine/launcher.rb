@@ -14,10 +14,7 @@ module Mutagen
         @show_output = show_output
         @reaper = Reaper.new(scratch)
         @lines = []
-        scratch.write("spawned.rb", <<~RUBY)
-          require #{"#{WORKER}/spawned".dump}
-          MutagenWorker::Spawned.join(__dir__)
-        RUBY
+        write_entries_for_spawned_rubies
       end
 
       def open_line = Line.new(scratch.fresh_path("line")).tap { |line| @lines << line }
@@ -54,6 +51,12 @@ module Mutagen
       end
 
       private
+
+      # See MutagenWorker::Spawned.invite.
+      def write_entries_for_spawned_rubies
+        entry = "require #{"#{WORKER}/spawned".dump}\nMutagenWorker::Spawned.join(#{scratch.root.dump})\n"
+        ["spawned.rb", "lib/rubygems/defaults/ruby.rb"].each { |name| Files.write(scratch.path(name), entry) }
+      end
 
       # The worker sets up the project's bundle itself, so it gets the environment from before any `bundle exec`.
       def environment

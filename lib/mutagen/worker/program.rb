@@ -64,7 +64,7 @@ module MutagenWorker
       app.warm(plan[:late_files], &between_steps)
     end
 
-    def invite_spawned(journal, order) = Spawned.invite("#{@scratch}/spawned.rb", journal, order)
+    def invite_spawned(journal, order) = Spawned.invite(@scratch, journal, order)
 
     # For all that runs outside tests and without a mutant.
     def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")

@@ -10,13 +10,14 @@ module MutagenWorker
     VARIABLE = "MUTAGEN_PARENT"
 
     class << self
-      # In the parent. `entry` is a file that calls `join`.
-      def invite(entry, journal, order)
+      # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
+      # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
+      def invite(scratch, journal, order)
         message = [Marshal.dump(order.slice(:trace, :switch, :splice).merge(journal: journal.path))].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
-          options = environment["RUBYOPT"].to_s
-          environment["RUBYOPT"] = "-r#{entry} #{options}".strip unless options.include?(entry)
+          put_first(environment, "RUBYOPT", "-r#{scratch}/spawned.rb", " ")
+          put_first(environment, "RUBYLIB", "#{scratch}/lib", File::PATH_SEPARATOR)
         end
       end
 
@@ -38,6 +39,11 @@ module MutagenWorker
 
       # Bundler.with_unbundled_env goes back to a copy of the environment from before Bundler loaded.
       def environments = defined?(::Bundler::ORIGINAL_ENV) ? [ENV, ::Bundler::ORIGINAL_ENV] : [ENV]
+
+      def put_first(environment, name, item, separator)
+        value = environment[name].to_s
+        environment[name] = [item, value].reject(&:empty?).join(separator) unless value.include?(item)
+      end
 
       def recorder_for(order, manifest)
         return Tracer.new(manifest[:probe_count]) if order[:trace]

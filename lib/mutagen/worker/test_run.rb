@@ -26,16 +26,19 @@ module MutagenWorker
 
     def started(test)
       @last = @known_as[test]
-      @journal.write(:started, test: @last)
+      @journal.write(:started, test: @last) unless @retrying
       prepare(@last)
     end
 
     # Returns true to have the test run again.
-    def finished(_test, failure)
+    def finished(failure, repeatable: true)
       stop_copy(failure)
-      @journal.write(:finished, seconds: Clock.now - @started_at, failure: failure&.to_h, **observations)
+      return finish_retry(failure) if @retrying
+
+      seconds = Clock.now - @started_at
+      @journal.write(:finished, seconds: seconds, failure: failure&.to_h, **observations)
       note(failure)
-      false
+      @retrying = repeatable && !failure.nil? && seconds < @order[:retry_within]
     end
 
     # A hook that belongs to no one test failed; the test before it takes the blame.
@@ -50,6 +53,11 @@ module MutagenWorker
     private
 
     def before_tests = nil
+
+    def finish_retry(failure)
+      @journal.write(:failed_again) if failure
+      @retrying = false
+    end
 
     # A fork that a test made may come back here, and must not speak for this process.
     def stop_copy(failure)

@@ -14,13 +14,13 @@ module MutagenWorker
       super
     end
 
-    def finished(test, failure)
+    def finished(failure, repeatable: true)
       stop_copy(failure)
       return finish_repeat if @first_counts
 
       counts = @recorder.counts
       super
-      @first_counts = counts if failure.nil? && repeat?(counts)
+      @first_counts = counts if repeatable && failure.nil? && repeat?(counts)
       @hooks_began = Clock.now
       !@first_counts.nil?
     end

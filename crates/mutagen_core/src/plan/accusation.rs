@@ -1,13 +1,15 @@
 //! Checks that it was the mutant that stopped a run: the stop must come back, and must not without the mutant.
 
+use super::journal::Journal;
 use super::order::{Host, Isolation, TestId};
 use super::outcome::{Cause, Outcome, Stop};
 use super::reputation::Reputation;
 
-/// What to run next.
+/// Tests to run.
 pub struct Check {
     pub tests: Vec<TestId>,
     pub mutated: bool,
+    pub host: Host,
     pub isolation: Isolation,
 }
 
@@ -26,6 +28,7 @@ pub enum Ruling {
 pub struct Accusation {
     pub stop: Stop,
     host: Host,
+    control_host: Host,
     /// The tests that are checked: the culprit alone where that should be enough.
     sequence: Vec<TestId>,
     repeats_left: u32,
@@ -36,17 +39,23 @@ pub struct Accusation {
 }
 
 impl Accusation {
-    /// `in_usual_order` if the tests before the culprit come before it in a plain run too.
-    pub fn new(stop: Stop, host: Host, in_effect: bool, in_usual_order: bool, reputation: &mut Reputation) -> Self {
-        let shortened = !in_usual_order && in_effect && stop.culprit.is_some() && stop.sequence.len() > 1;
-        let sequence = if shortened { stop.culprit.into_iter().collect() } else { stop.sequence.clone() };
-        let at_least = u32::from(shortened && stop.cause != Cause::Runaway);
+    /// `order_matters` if the tests before the culprit could have set it up to fail in a way that the plain suite's
+    /// would not.
+    pub fn new(stop: Stop, host: Host, journal: &Journal, order_matters: bool, reputation: &mut Reputation) -> Self {
+        let shortened = order_matters && journal.in_effect && stop.culprit.is_some() && stop.sequence.len() > 1;
+        let repeats = match (journal.in_effect, shortened && stop.cause != Cause::Runaway) {
+            (false, _) => 0,
+            (true, must_fail_alone) => {
+                reputation.repeats_needed(&stop, host, journal.failed_again).max(u32::from(must_fail_alone))
+            }
+        };
         Self {
-            repeats_left: if in_effect { reputation.repeats_needed(&stop, host).max(at_least) } else { 0 },
+            sequence: if shortened { stop.culprit.into_iter().collect() } else { stop.sequence.clone() },
+            repeats_left: repeats,
             controls_left: None,
-            ruling: if in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
+            ruling: if journal.in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
             alone: stop.culprit.is_some_and(|test| reputation.is_suspect(test)),
-            sequence,
+            control_host: reputation.host_for_control(host, stop.culprit),
             host,
             stop,
         }
@@ -55,11 +64,13 @@ impl Accusation {
     /// The ruling, or what must be run first.
     pub fn next(&mut self, reputation: &Reputation) -> Result<Ruling, Check> {
         let mutated = self.repeats_left > 0;
-        if !mutated && *self.controls_left.get_or_insert(reputation.controls_needed(self.host, &self.sequence)) == 0 {
+        let needed = || reputation.controls_needed(self.control_host, &self.sequence);
+        if !mutated && *self.controls_left.get_or_insert_with(needed) == 0 {
             return Ok(std::mem::replace(&mut self.ruling, Ruling::Upheld));
         }
         let isolation = if self.alone { Isolation::Alone } else { reputation.isolation_for(&self.sequence) };
-        Err(Check { tests: self.sequence.clone(), mutated, isolation })
+        let host = if mutated { self.host } else { self.control_host };
+        Err(Check { tests: self.sequence.clone(), mutated, host, isolation })
     }
 
     /// True if the run was a repeat that bore the accusation out.
@@ -79,11 +90,11 @@ impl Accusation {
             }
             (true, _) => self.close(Ruling::NotRepeated),
             (false, Outcome::Passed) => {
-                reputation.passed(self.host, &self.sequence);
+                reputation.passed(self.control_host, &self.sequence);
                 self.controls_left = self.controls_left.map(|left| left - 1);
             }
             (false, Outcome::Stopped(stop)) if self.alone => {
-                if let Some(test) = stop.culprit.filter(|_| reputation.has_passed(self.host, &self.sequence)) {
+                if let Some(test) = stop.culprit.filter(|_| reputation.has_passed(self.control_host, &self.sequence)) {
                     reputation.put_aside(test, "it is flaky: it passed and then failed, unmutated");
                 }
                 self.close(Ruling::Unmutated(stop));

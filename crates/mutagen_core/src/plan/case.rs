@@ -3,12 +3,12 @@
 //! It first faces the tests that can see it, best first. If it survives those and could affect others, or a failure
 //! depended on the order, it faces the wider set in the usual order, which is what the plain suite would do.
 
-use super::accusation::{Accusation, Ruling};
+use super::accusation::{Accusation, Check, Ruling};
 use super::codebase::Target;
 use super::evidence::Evidence;
 use super::journal::Journal;
 use super::limits;
-use super::order::{Ending, Host, Isolation, Order, TestId};
+use super::order::{Ending, Host, Order, TestId};
 use super::outcome::{Cause, Outcome, Stop};
 use super::route::{Court, Reach, Route};
 use super::tracing::CHEAP_SUITE_SECONDS;
@@ -16,6 +16,8 @@ use crate::findings::Status;
 
 /// Before the wider set, best-first tests get this share of its time: they will run again in it.
 const QUICK_SHARE: f64 = 0.15;
+/// Running such a test again costs less than a fork.
+const CHEAP_TEST_SECONDS: f64 = 0.02;
 const MOST_LOSSES: u32 = 3;
 const MOST_RETRIALS: u32 = 25;
 
@@ -62,7 +64,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(target: usize, route: Route, cleared_in: Option<u32>) -> Self {
-        let whole_at_once = route.reach == Reach::ThroughState && (route.host != Host::Slot || cleared_in.is_some());
+        let whole_at_once = route.reach == Reach::ThroughState && (route.host == Host::Fresh || cleared_in.is_some());
         Self {
             target,
             route,
@@ -87,7 +89,7 @@ impl Case {
                     Ok(ruling) => self.rule(court, target, accusation.stop, ruling),
                     Err(check) => {
                         self.accusation = Some(accusation);
-                        return Step::Run(self.order(court, check.tests, check.mutated, check.isolation));
+                        return Step::Run(self.order(court, check));
                     }
                 }
             }
@@ -103,7 +105,7 @@ impl Case {
                 continue;
             }
             let isolation = court.reputation.isolation_for(&tests);
-            return Step::Run(self.order(court, tests, true, isolation));
+            return Step::Run(self.order(court, Check { tests, mutated: true, host: self.route.host, isolation }));
         }
     }
 
@@ -112,6 +114,11 @@ impl Case {
         let outcome = Outcome::of(order, journal, ending);
         if let Outcome::Lost(reason) = &outcome {
             return self.lose(reason);
+        }
+        if order.host == Host::Loader {
+            court
+                .reputation
+                .passed_in_loader(journal.turns.iter().filter(|turn| turn.passed()).filter_map(|turn| turn.test));
         }
         if let Some(accusation) = &mut self.accusation {
             if accusation.record(outcome, court.reputation) {
@@ -125,10 +132,8 @@ impl Case {
         match outcome {
             Outcome::Stopped(stop) => {
                 self.evidence.add_kill(court, journal);
-                let in_usual_order = self.stage == Stage::UsualOrder;
-                let host = self.route.host;
-                self.accusation =
-                    Some(Accusation::new(stop, host, journal.in_effect, in_usual_order, court.reputation));
+                let order_matters = self.stage == Stage::BestFirst && self.route.reach != Reach::AtLoad;
+                self.accusation = Some(Accusation::new(stop, order.host, journal, order_matters, court.reputation));
             }
             _ => {
                 self.evidence.add_pass(court, journal);
@@ -186,15 +191,20 @@ impl Case {
         !self.left_out.contains(&test) && self.cleared_in.is_none_or(|cleared| court.trace.test(test).since > cleared)
     }
 
-    fn order(&self, court: &Court, tests: Vec<TestId>, mutated: bool, isolation: Isolation) -> Order {
+    fn order(&self, court: &Court, Check { tests, mutated, host, isolation }: Check) -> Order {
         let target = &court.codebase.targets[self.target];
-        let branch = target.placement.branch.filter(|_| self.route.host == Host::Slot);
+        let branch = target.placement.branch.filter(|_| host == Host::Slot);
         Order {
-            host: self.route.host,
+            host,
             title: if mutated { target.mutant.id.clone() } else { "control".to_owned() },
-            deadline: limits::deadline(court.settings, court.trace, self.route.host, &tests),
+            deadline: limits::deadline(court.settings, court.trace, host, &tests),
             tests,
             fail_fast: !matches!(self.stage, Stage::Matrix(_)),
+            retry_within: match host {
+                _ if !mutated || self.accusation.is_some() || self.verdict.is_some() => 0.0,
+                Host::Slot => CHEAP_TEST_SECONDS,
+                Host::Loader | Host::Fresh => court.trace.boot_seconds,
+            },
             seed: 0,
             trace: None,
             file: Some(court.settings.real_path(court.codebase.path_of(target))),

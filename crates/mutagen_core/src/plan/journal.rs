@@ -94,6 +94,7 @@ enum Event {
     Setup(Setup),
     Started { test: Option<TestId> },
     Finished(Turn),
+    FailedAgain {},
     Repeating {},
     Repeated(Repeat),
     Hooks(Hooks),
@@ -116,6 +117,8 @@ pub struct Journal {
     pub elsewhere: Vec<Probe>,
     /// The switched site was reached, or the spliced file was loaded.
     pub in_effect: bool,
+    /// The test that failed was run once more, and failed again.
+    pub failed_again: bool,
     /// The mutant changed which tests exist.
     pub reshaped: bool,
     /// Every test that it meant to run had its turn.
@@ -161,6 +164,7 @@ impl Journal {
                 let elsewhere = std::mem::take(&mut turn.elsewhere);
                 *turn = Turn { test: turn.test, finished: true, failure, elsewhere, ..result };
             }
+            (Event::FailedAgain {}, _) => self.failed_again = true,
             (Event::Repeating {}, _) => self.in_test = true,
             (Event::Repeated(repeat), Some(turn)) => {
                 self.in_test = false;

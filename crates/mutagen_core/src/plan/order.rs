@@ -36,6 +36,8 @@ pub struct Order {
     pub title: String,
     pub tests: Vec<TestId>,
     pub fail_fast: bool,
+    /// A test that fails within this many seconds is run once more in the same process.
+    pub retry_within: f64,
     pub seed: u32,
     pub deadline: Deadline,
     pub trace: Option<TraceOptions>,

@@ -1,13 +1,13 @@
 //! What is known of each test without a mutant, and so how far its failures can be trusted.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::order::{Host, Isolation, TestId};
 use super::outcome::{Cause, Stop};
 use crate::digest::Digest;
 
 /// Kills are cheap to repeat, so the first ones all are: that is when a flaky test is most likely to be found out.
-const KILLS_ALWAYS_REPEATED: u32 = 60;
+const KILLS_ALWAYS_REPEATED: u32 = 30;
 const ROUNDS_FOR_A_SUSPECT: u32 = 3;
 
 #[derive(Default)]
@@ -18,8 +18,10 @@ pub struct Reputation {
     order_dependent: BTreeSet<TestId>,
     /// They do not run at all, for this reason.
     pub set_aside: BTreeMap<TestId, String>,
-    /// Sequences that passed with no mutant, and how often.
-    controls: HashMap<(Host, Digest), u32>,
+    /// Sequences that passed with no mutant.
+    controls: HashSet<(Host, Digest)>,
+    /// Tests that a boot which was paused and forked does not upset.
+    passed_in_loader: HashSet<TestId>,
     /// Ways of failing that came back when the mutant was run again.
     repeatable: HashSet<Digest>,
     kills_repeated: u32,
@@ -65,7 +67,7 @@ impl Reputation {
     }
 
     /// How often a mutant must stop the same tests again before it is believed.
-    pub fn repeats_needed(&mut self, stop: &Stop, host: Host) -> u32 {
+    pub fn repeats_needed(&mut self, stop: &Stop, host: Host, failed_again: bool) -> u32 {
         match (stop.cause, stop.culprit) {
             (Cause::Runaway, _) | (Cause::Failure, None) => 0,
             (Cause::Stall, _) => 1,
@@ -75,7 +77,7 @@ impl Reputation {
                 self.kills_repeated += 1;
                 1
             }
-            _ => u32::from(!self.repeatable.contains(&stop.signature)),
+            _ => u32::from(!failed_again && !self.repeatable.contains(&stop.signature)),
         }
     }
 
@@ -92,11 +94,21 @@ impl Reputation {
     }
 
     pub fn has_passed(&self, host: Host, sequence: &[TestId]) -> bool {
-        self.controls.contains_key(&Self::key(host, sequence))
+        beginnings(sequence).last().is_some_and(|whole| self.controls.contains(&(host, whole)))
     }
 
     pub fn passed(&mut self, host: Host, sequence: &[TestId]) {
-        *self.controls.entry(Self::key(host, sequence)).or_default() += 1;
+        self.controls.extend(beginnings(sequence).map(|beginning| (host, beginning)));
+    }
+
+    pub fn passed_in_loader(&mut self, tests: impl Iterator<Item = TestId>) {
+        self.passed_in_loader.extend(tests);
+    }
+
+    /// A control in a loader costs a boot, so a slot does where the loader itself is known not to be at fault.
+    pub fn host_for_control(&self, host: Host, culprit: Option<TestId>) -> Host {
+        let sound = host == Host::Loader && culprit.is_some_and(|test| self.passed_in_loader.contains(&test));
+        if sound { Host::Slot } else { host }
     }
 
     /// Tests that still run but deserve a warning, with what is wrong.
@@ -112,8 +124,13 @@ impl Reputation {
             (*test, fault)
         })
     }
+}
 
-    fn key(host: Host, sequence: &[TestId]) -> (Host, Digest) {
-        (host, Digest::of_parts(sequence.iter().map(|test| test.to_le_bytes())))
-    }
+/// A digest of each beginning of the sequence, from none of it to all.
+fn beginnings(sequence: &[TestId]) -> impl Iterator<Item = Digest> {
+    let longer = sequence.iter().scan(Digest::default(), |digest, &test| {
+        *digest = Digest::of_parts([digest.0.to_le_bytes(), u64::from(test).to_le_bytes()]);
+        Some(*digest)
+    });
+    std::iter::once(Digest::default()).chain(longer)
 }

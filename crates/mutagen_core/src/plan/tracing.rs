@@ -124,6 +124,7 @@ impl Tracing {
             title: "trace".to_owned(),
             tests,
             fail_fast: false,
+            retry_within: 0.0,
             seed: if self.round == Round::WholeAgain { 1 << 24 } else { 0 },
             // A command's tests cannot be told apart, so nothing says how long it may take.
             deadline: Deadline {

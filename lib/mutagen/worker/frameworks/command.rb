@@ -25,7 +25,7 @@ module MutagenWorker
         listener.group(indexes) do
           indexes.each do |index|
             listener.started(index)
-            listener.finished(index, execute)
+            listener.finished(execute, repeatable: false)
           end
         end
       end

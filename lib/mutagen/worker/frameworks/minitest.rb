@@ -36,7 +36,7 @@ module MutagenWorker
           index = @index
           @index = nil
           if index
-            InlineExecutor << [@runnable, @name, self] if @listener.finished(index, failure)
+            InlineExecutor << [@runnable, @name, self] if @listener.finished(failure)
           elsif failure
             @listener.hook_failed(failure)
           end

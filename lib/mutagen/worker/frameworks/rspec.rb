@@ -42,6 +42,7 @@ module MutagenWorker
           raise_first_error
           yield
         end
+        raise_first_error
       end
 
       # What the first failure in a process would have to load.

@@ -62,9 +62,7 @@ module MutagenWorker
       def each_example(examples)
         Enumerator.new do |yielder|
           each_of(examples).each do |example|
-            index = @waiting.delete(example)
-            again = true
-            again = attempt(example, index) { yielder << example } while again
+            run_example(example) { yielder << example }
           end
         end
       end
@@ -84,10 +82,16 @@ module MutagenWorker
         @branches[parent].children << group if parent
       end
 
-      def attempt(example, index)
-        @listener.started(index)
-        yield
-        @listener.finished(index, failure_of(example))
+      def run_example(example)
+        index = @waiting.delete(example)
+        again = true
+        while again
+          @listener.started(index)
+          yield
+          again = @listener.finished(failure_of(example))
+          # An example remembers its failure.
+          example.instance_variable_set(:@exception, nil) if again
+        end
       end
 
       def failure_of(example)
@@ -101,8 +105,10 @@ module MutagenWorker
       # A before(:context) hook that fails or skips settles its examples without running them.
       def report_bypassed
         @waiting.each do |example, index|
-          again = !@listener.stopped?
-          again = attempt(example, index) { nil } while again
+          break if @listener.stopped?
+
+          @listener.started(index)
+          @listener.finished(failure_of(example), repeatable: false)
         end
       end
 
