@@ -34,7 +34,7 @@ pub struct Judgement {
     pub status: Status,
     /// The failure, the limit that was passed, the error, or what a survivor faced.
     pub reason: Option<String>,
-    /// Tests that reach the mutant, nearest first, cut off at a few hundred.
+    /// Tests that reach the mutant, nearest first, cut off but for `--matrix`.
     pub covered_by: Vec<Digest>,
     /// How many there are in all.
     pub reaching_tests: u32,

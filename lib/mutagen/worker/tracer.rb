@@ -44,7 +44,7 @@ module MutagenWorker
     def computed(probe, left, right, neutral)
       return @inputs[probe] |= OPAQUE unless number?(left) && number?(right)
 
-      @inputs[probe] |= right == neutral ? NEUTRAL : EFFECTIVE
+      @inputs[probe] |= same_either_way?(left, right, neutral) ? NEUTRAL : EFFECTIVE
       keep_operands(probe, left, right)
     end
 
@@ -71,6 +71,9 @@ module MutagenWorker
     # rubocop:disable Style/CaseEquality
     def number?(value) = Integer === value || Float === value
     # rubocop:enable Style/CaseEquality
+
+    # `neutral` is 0 for + and -, and 1 for * and /.
+    def same_either_way?(left, right, neutral) = right.abs == neutral || (neutral == 1 && left.zero? && !right.zero?)
 
     # The app's strings and objects may be private, so they are never kept.
     def printable?(value) = number?(value) || nil.equal?(value) || true.equal?(value) || false.equal?(value)

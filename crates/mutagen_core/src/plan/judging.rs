@@ -13,7 +13,7 @@ use super::stats::Stats;
 use crate::cache::{Cache, Dependencies};
 use crate::findings::{Judgement, Status};
 
-const COVERING_TESTS_KEPT: usize = 200;
+const COVERING_TESTS_KEPT: usize = 20;
 
 pub struct Judging {
     queue: VecDeque<Case>,
