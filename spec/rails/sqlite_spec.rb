@@ -82,9 +82,10 @@ RSpec.describe "A Rails app on SQLite" do
     expect(Dir.children(project.path("db")).grep_v(/-(wal|shm)\z/)).to contain_exactly("schema.rb", "test.sqlite3")
   end
 
-  it "spares a warm slot's child the schema, fixtures, locales and templates, and loads only the files given" do
+  it "spares a warm slot's child the schema, fixtures, locales and templates, and loads only classes that tests used" do
     project.write("app/models/unused.rb", "raise 'never loaded by a test'")
-    project.write("lib/broken.rb", "raise 'skipped'")
+    project.write("app/models/broken.rb", "raise 'skipped'")
+    project.write("db/seeds.rb", "exit!")
 
     work = drive(project, <<~'RUBY')
       boot
@@ -101,7 +102,8 @@ RSpec.describe "A Rails app on SQLite" do
       end
       in_slot(0) do
         cold = forked(&run_test)
-        APP.warm(%w[lib/broken.rb app/models/book.rb app/controllers/books_controller.rb].map { File.expand_path(_1) })
+        late = %w[db/seeds app/models/broken app/models/book app/controllers/books_controller]
+        APP.warm(late.map { File.expand_path("#{_1}.rb") })
         APP.checkpoint(0)
         [cold, forked(&run_test), Object.autoload?(:Unused).nil?]
       end

@@ -71,8 +71,6 @@ module MutagenWorker
 
     def reset_slot(number) = @databases.reset(number)
 
-    def renew_slot(number) = @databases.renew(number)
-
     def checkpoint(_number) = @databases.checkpoint
 
     def leave_slot(number)

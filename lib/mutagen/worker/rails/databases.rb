@@ -69,8 +69,6 @@ module MutagenWorker
 
       def reset(slot) = slot_databases(slot).each(&:reset)
 
-      def renew(slot) = slot_databases(slot).each(&:renew)
-
       def release
         disconnect
         @provisioner.release

@@ -67,8 +67,6 @@ module MutagenWorker
       # Goes back to the snapshot last used, which the next child most likely wants too.
       def reset = bring_to(marked.first)
 
-      def renew = bring_to(BASE)
-
       private
 
       def bring_to(snapshot)

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "late_files"
+
 module MutagenWorker
   class RailsApp
     # Does once what each child would otherwise do on its first test.
@@ -9,14 +11,14 @@ module MutagenWorker
     class WarmUp
       # The block is called between steps.
       def initialize(root:, templates:, fixtures:, &between_steps)
-        @root = File.join(root, "")
+        @root = root
         @templates = templates
         @fixtures = fixtures
         @between_steps = between_steps
       end
 
       def run(paths)
-        own, libraries = paths.partition { |path| app_file?(path) }
+        own, libraries = LateFiles.new(@root).sort_out(paths)
         libraries.each { |path| load_file(path) }
         warm_data
         step { draw_routes }
@@ -97,11 +99,6 @@ module MutagenWorker
           nil
         end
         @between_steps&.call
-      end
-
-      # A bundle may be installed inside the project.
-      def app_file?(path)
-        path.start_with?(@root) && Gem.path.none? { |folder| path.start_with?(File.join(folder, "")) }
       end
 
       def active_record? = loaded?(:ActiveRecord, :Base)
