@@ -5,6 +5,7 @@ mod deprecation;
 pub(crate) mod directives;
 mod duplicate;
 mod freeze;
+mod hook;
 mod inspect;
 mod logging;
 mod memoization;
@@ -37,6 +38,7 @@ pub fn all() -> &'static [Filter] {
         inspect::FILTER,
         sorbet::FILTER,
         abstract_method::FILTER,
+        hook::FILTER,
         platform::FILTER,
         memoization::FILTER,
         freeze::FILTER,

@@ -1,11 +1,12 @@
 use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
-use crate::walk::syntax::Call;
+use crate::walk::Site;
+use crate::walk::syntax::{Call, subtree};
 
 pub const FILTER: Filter = Filter {
     name: "no_effect",
-    summary: "Removing an `else` or a last arm that gives `nil` anyway, or a `rescue` that only raises again",
+    summary: "Removing an `else` or a last arm that gives `nil` anyway, a `rescue` that only raises again, or `@x = nil` in `initialize`",
     examples: &[("if a then b else nil end", "if a then b  end")],
     applies,
 };
@@ -16,6 +17,7 @@ fn applies(candidate: &Candidate) -> bool {
     let is_last = |arms: &[Node]| arms.last().is_some_and(|last| site.is(last));
     match (candidate.operator, site.node, site.parent_node()) {
         ("conditional", Node::Nil(_), _) => site.else_keyword().is_some(),
+        ("statement", Node::Ivasgn(write), _) => gives_nil(&write.value) && is_first_write(site, &write.name),
         ("branch", Node::When(arm), Some(Node::Case(case))) => {
             gives_nil(&arm.body) && gives_nil(&case.else_body) && is_last(&case.when_bodies)
         }
@@ -27,4 +29,21 @@ fn applies(candidate: &Candidate) -> bool {
         }
         _ => false,
     }
+}
+
+/// An instance variable is `nil` before it is set, and only `defined?` can tell the difference.
+fn is_first_write(site: &Site, variable: &str) -> bool {
+    let Some(body) = site.method().filter(|method| method.name == "initialize").and_then(|method| method.body) else {
+        return false;
+    };
+    let may_write = |node: &Node| match node {
+        Node::Ivasgn(write) => write.name == variable,
+        _ => matches!(node, Node::Super(_) | Node::ZSuper(_)),
+    };
+    let asks_if_set = |node: &Node| {
+        matches!(node, Node::Defined(_))
+            && site.text(node).windows(variable.len()).any(|name| name == variable.as_bytes())
+    };
+    !subtree(body).any(|node| node.expression().begin < site.range().start && may_write(node))
+        && !site.outwards().last().is_some_and(|root| subtree(root.node).any(asks_if_set))
 }

@@ -5,7 +5,7 @@ use crate::walk::syntax::{Call, statements};
 
 pub const FILTER: Filter = Filter {
     name: "platform",
-    summary: "Checks of Ruby's version, engine or platform, which cannot vary within a test run",
+    summary: "Checks of Ruby's version, engine or platform, or of a library's presence, which do not vary within a test run",
     examples: &[("fix if RUBY_VERSION < \"3.2\"", "fix if false")],
     applies,
 };
@@ -20,13 +20,13 @@ fn applies(candidate: &Candidate) -> bool {
 fn is_check(node: &Node) -> bool {
     match node {
         Node::Const(constant) => CONSTANTS.contains(&constant.name.as_str()),
-        Node::Defined(defined) => is_check(&defined.value),
+        Node::Defined(defined) => matches!(statements(&defined.value), [Node::Const(_)]),
         Node::And(both) => is_check(&both.lhs) && is_check(&both.rhs),
         Node::Or(either) => is_check(&either.lhs) && is_check(&either.rhs),
-        Node::MatchWithLvasgn(matching) => is_check(&matching.value),
         Node::Begin(_) => matches!(statements(node), [inner] if is_check(inner)),
         _ => Call::of(node).is_some_and(|call| {
-            let takes_check = matches!(call.name, "new" | "match?") && call.arguments.first().is_some_and(is_check);
+            let takes_check =
+                matches!(call.name, "new" | "match?" | "=~") && call.arguments.first().is_some_and(is_check);
             call.name == "win_platform?" || takes_check || call.receiver.is_some_and(is_check)
         }),
     }

@@ -5,7 +5,7 @@ use lib_ruby_parser::Node;
 use lib_ruby_parser::nodes::{RescueBody, When};
 
 use super::{Availability, Operator};
-use crate::walk::syntax::{last_expression, range, subtree};
+use crate::walk::syntax::{Conditional, last_expression, range, subtree};
 use crate::walk::{Change, Piece, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -52,7 +52,7 @@ fn remove_rescue(site: &Site, arm: &RescueBody) -> Option<Change> {
     if rescue.rescue_bodies.len() == 1 {
         if let Some(guarded) = &rescue.body {
             // `x = begin return end` is a void value expression.
-            if is_jump(last_expression(guarded)) && is_used_as_value(site.parent?) {
+            if is_jump(guarded) && is_used_as_value(site.parent?) {
                 return None;
             }
             let gap = guarded.expression().end..change.range.start;
@@ -75,7 +75,10 @@ fn remove_rescue(site: &Site, arm: &RescueBody) -> Option<Change> {
 }
 
 fn is_jump(node: &Node) -> bool {
-    matches!(node, Node::Return(_) | Node::Break(_) | Node::Next(_) | Node::Redo(_) | Node::Retry(_))
+    match last_expression(node) {
+        Node::Return(_) | Node::Break(_) | Node::Next(_) | Node::Redo(_) | Node::Retry(_) => true,
+        other => Conditional::of(other).is_some_and(|it| it.branches().filter(|branch| is_jump(branch)).count() == 2),
+    }
 }
 
 fn is_used_as_value(rescue: &Site) -> bool {

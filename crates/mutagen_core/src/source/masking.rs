@@ -2,7 +2,10 @@
 //!
 //! Only the place of a syntax error is touched, so strings and comments that look like code are safe.
 
+use std::sync::LazyLock;
+
 use lib_ruby_parser::source::Comment;
+use regex::bytes::Regex;
 
 /// Masks the newer syntax that made the parser stop at `error`. False if there is none.
 pub fn mask(bytes: &mut [u8], error: usize, comments: &[Comment]) -> bool {
@@ -10,7 +13,9 @@ pub fn mask(bytes: &mut [u8], error: usize, comments: &[Comment]) -> bool {
         return false;
     }
     let code_end = end_of_code_before(bytes, error, comments);
-    join_leading_operator(bytes, code_end, error) || name_anonymous_argument(bytes, code_end, error)
+    join_leading_operator(bytes, code_end, error)
+        || name_anonymous_argument(bytes, code_end, error)
+        || blank_visibility(bytes, error)
 }
 
 /// Ruby 4.0 continues an expression on a line that starts with `&&`, `||`, `and` or `or`.
@@ -26,7 +31,7 @@ fn join_leading_operator(bytes: &mut [u8], code_end: usize, error: usize) -> boo
 
 /// Ruby 3.2 passes on `*` and `**`. They become the argument `_` and the keyword `_:`.
 fn name_anonymous_argument(bytes: &mut [u8], code_end: usize, error: usize) -> bool {
-    if !matches!(bytes.get(error), Some(b',' | b')' | b']' | b'}')) {
+    if !matches!(bytes.get(error), Some(b',' | b';' | b')' | b']' | b'}')) {
         return false;
     }
     let name: &[u8] = match bytes[..code_end] {
@@ -36,6 +41,14 @@ fn name_anonymous_argument(bytes: &mut [u8], code_end: usize, error: usize) -> b
     };
     bytes[code_end - name.len()..code_end].copy_from_slice(name);
     true
+}
+
+/// Ruby 4.0 allows `private def greet = puts "Hello"`, which before was valid only without the `private`.
+fn blank_visibility(bytes: &mut [u8], error: usize) -> bool {
+    static VISIBILITY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\b((?:\w+ +)+)def [^\n]*=[^\n]*\z").expect("a valid pattern"));
+    let words = VISIBILITY.captures(&bytes[..error]).and_then(|found| found.get(1)).map(|words| words.range());
+    words.map(|words| bytes[words].fill(b' ')).is_some()
 }
 
 fn end_of_code_before(bytes: &[u8], mut offset: usize, comments: &[Comment]) -> usize {

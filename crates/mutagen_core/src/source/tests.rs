@@ -33,6 +33,11 @@ fn leading_operators_parse_and_keep_their_comments() {
 }
 
 #[test]
+fn a_private_endless_method_may_call_without_parentheses() {
+    assert_eq!(integers("class A\n  private def a(b = 1) = puts 2\nend"), ["1", "2"]);
+}
+
+#[test]
 fn a_trail_byte_is_not_a_backslash() {
     let code = b"# coding: Shift_JIS\nx = \"\x95\x5C\" + 1 + ?\x95\x5C + 2";
     assert_eq!(integers(code), ["1", "2"]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::syntax::{Block, covers};
+use super::syntax::{Block, covers, holds};
 use super::{Change, Site};
 
 /// The range of the smallest node that holds the change and in whose place any expression in parentheses could stand.
@@ -37,7 +37,10 @@ fn has_expression_form(site: &Site) -> bool {
 /// Whether the parent reads the node's form rather than its value.
 fn is_syntax_of_parent(site: &Site) -> bool {
     let special = match site.parent_node() {
-        Some(Node::MatchWithLvasgn(matching)) => site.is(&matching.re),
+        // Only a regexp literal assigns its named captures.
+        Some(Node::Send(call)) if call.method_name == "=~" => {
+            matches!(site.node, Node::Regexp(_)) && holds(&call.recv, site.node)
+        }
         Some(Node::MatchCurrentLine(_)) => true,
         Some(Node::IFlipFlop(_) | Node::EFlipFlop(_)) => matches!(site.node, Node::Int(_)),
         Some(Node::WhilePost(_) | Node::UntilPost(_)) => matches!(site.node, Node::KwBegin(_)),

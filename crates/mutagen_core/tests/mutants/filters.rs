@@ -34,6 +34,8 @@ fn noisy_calls() {
             ("T.let(a, T::Array[b('c')])", true),
             ("T.let(1, Integer)", false),
             ("a = b if RUBY_VERSION >= '3.2'", true),
+            ("a = b unless defined?(::Rails) && defined?(I18n)", true),
+            ("a = b if defined?(yield)", false),
             ("agent = 'ruby ' + RUBY_VERSION", false),
         ],
     );
@@ -48,6 +50,18 @@ fn only_memos_count_as_memoization() {
             ("def a = @a ||= []", false),
             ("def a(b); b[:c] ||= d; end", false),
             ("def a; @b ||= c; d; end", false),
+        ],
+    );
+}
+
+#[test]
+fn setting_nil_has_no_effect_only_on_a_new_variable() {
+    check(
+        &with_operators("statement"),
+        &[
+            ("def initialize; @a = nil; @b = nil; end", true),
+            ("def initialize; super; @a = nil; end; def reset = @a = nil", false),
+            ("def initialize; @a = nil; end; def a? = defined?(@a)", false),
         ],
     );
 }

@@ -54,9 +54,12 @@ fn every_swap_behaves_as_its_edit() {
             total += 1;
             let Some(swap) = &mutant.swap else { continue };
             assert!(has_node_at(&root, swap), "{code}\n{mutant:?}");
-            // Moving heredoc bodies is the instrumenter's job, and so are named captures.
+            // Moving heredoc bodies is the instrumenter's job, and so is the loss of a named capture.
             let swapped = &code[swap.range.clone()];
-            if ["<<~", "<<-", "(?<"].iter().any(|syntax| swapped.contains(syntax)) {
+            if swapped.contains("<<~")
+                || swapped.contains("<<-")
+                || swapped.contains("(?<") && !swap.text.contains(&b'<')
+            {
                 continue;
             }
             let switched =

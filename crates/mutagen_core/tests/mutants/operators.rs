@@ -193,6 +193,7 @@ fn branch() {
             ("case a; in B; c; in D; e end", &["case a; ; in D; e end", "case a; in B; c;  end"]),
             ("begin; a; rescue B; c; else d; end", &["begin; a;  d; end"]),
             ("x = begin; return; rescue; a; end", &[]),
+            ("x = begin; b ? return : return; rescue; a; end", &[]),
         ],
     );
 }
