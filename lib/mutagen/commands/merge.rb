@@ -5,7 +5,7 @@ module Mutagen
     # Joins the reports of shards, and applies the gate once.
     class Merge < Command
       # A folder of artifacts may hold other JSON. A damaged shard that this passes over is reported as missing.
-      REPORT_START = /"schemaVersion"/
+      REPORT_MARK = /"schemaVersion"/
 
       def call
         raise UsageError, "name the shards' reports, or a folder that holds them" if arguments.empty?
@@ -33,13 +33,14 @@ module Mutagen
       end
 
       def report?(path)
-        File.file?(path) && (File.basename(path).start_with?("shard") || Files.read(path).match?(REPORT_START))
+        File.file?(path) && (File.basename(path).start_with?("shard") || Files.read(path).match?(REPORT_MARK))
       end
 
-      # Shards often run with `--fail-under 0` to leave the gate to the merge, so their minimum is not inherited.
+      # With no checkout, the shards know the project's gate. A minimum of 0 there only left the gate to the merge.
       def gate_of(report)
-        recorded = JSON.parse(report.run_json)["gate"]
-        { failUnder: settings.fail_under, score: settings.given?(:score) ? settings.score : recorded["score"] }
+        minimum, score = JSON.parse(report.run_json)["gate"].values_at("failUnder", "score")
+        { failUnder: settings.given?(:fail_under) || minimum.zero? ? settings.fail_under : minimum,
+          score: settings.given?(:score) ? settings.score : score }
       end
     end
   end

@@ -53,11 +53,11 @@ RSpec.describe "the results of a run" do
   end
 
   it "merges shards without a checkout, and names one that is missing or from other tests" do
-    [1, 2].each { |shard| project.mutagen("run", "--shard", "#{shard}/2") }
+    [1, 2].each { |shard| project.mutagen("run", "--shard", "#{shard}/2", "--fail-under", "50") }
     shards = project.path("mutagen-results")
     expect(by_place(project_with({}).mutagen("merge", shards).report)).to eq(Shop::VERDICTS)
-    expect(project.mutagen("merge", shards)).to exit_with(1)
-    expect(project.mutagen("merge", shards, "--fail-under", "50")).to exit_with(0)
+    expect(project.mutagen("merge", shards)).to exit_with(0)
+    expect(project.mutagen("merge", shards, "--fail-under", "51")).to exit_with(1)
     expect(project.mutagen("merge", "#{shards}/shard-1-of-2.json")).to be_refused_with("shard 2/2")
     project.edit("spec/shop_spec.rb", "eq(12)", "be_positive")
     project.mutagen("run", "--shard", "2/2")
