@@ -32,6 +32,7 @@ fn is_all_that_the_method_does(site: &Site) -> bool {
 
 /// Emptying it is the same as never entering it, or as removing the `else`.
 fn is_whole_optional_branch(site: &Site) -> bool {
-    let is_only_branch = site.parent_node().and_then(Conditional::of).is_some_and(|it| it.branches().count() == 1);
+    let is_only_branch =
+        site.parent_node().and_then(Conditional::of).is_some_and(|it| it.branches().count() == 1 && it.only_asks());
     is_only_branch || site.else_keyword().is_some()
 }

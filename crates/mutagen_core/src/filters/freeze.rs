@@ -11,9 +11,8 @@ pub const FILTER: Filter = Filter {
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     let Some(call) = site.call() else { return false };
-    let is_value_dropped = site.has_next_statement() || site.method().is_some_and(|method| method.name == "initialize");
     match candidate.operator {
-        "statement" => call.name == "freeze" && is_value_dropped,
+        "statement" => call.name == "freeze" && site.is_value_unused(),
         "negation" => call.name == "-@" && call.receiver.is_some_and(is_string),
         _ => false,
     }

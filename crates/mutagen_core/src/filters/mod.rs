@@ -72,6 +72,6 @@ impl Candidate<'_> {
         let mut decided = self.site.outwards().filter_map(Site::condition_of);
         self.is_in_call(&matches)
             || only_calls(self.site.node)
-            || decided.any(|it| it.branches().next().is_some() && it.branches().all(only_calls))
+            || decided.any(|it| it.branches().next().is_some() && it.branches().all(only_calls) && it.only_asks())
     }
 }

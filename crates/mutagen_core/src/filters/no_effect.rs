@@ -6,7 +6,7 @@ use crate::walk::syntax::{Call, subtree};
 
 pub const FILTER: Filter = Filter {
     name: "no_effect",
-    summary: "Removing an `else` or a last arm that gives `nil` anyway, a `rescue` that only raises again, or `@x = nil` in `initialize`",
+    summary: "Removing an `else` or a last arm that gives `nil` anyway, a `rescue` that only raises again, or a `nil` or `false` first value in `initialize`",
     examples: &[("if a then b else nil end", "if a then b  end")],
     applies,
 };
@@ -17,7 +17,9 @@ fn applies(candidate: &Candidate) -> bool {
     let is_last = |arms: &[Node]| arms.last().is_some_and(|last| site.is(last));
     match (candidate.operator, site.node, site.parent_node()) {
         ("conditional", Node::Nil(_), _) => site.else_keyword().is_some(),
-        ("statement", Node::Ivasgn(write), _) => gives_nil(&write.value) && is_first_write(site, &write.name),
+        ("statement", Node::Ivasgn(write), _) => {
+            matches!(write.value.as_deref(), Some(Node::Nil(_) | Node::False(_))) && is_first_write(site, &write.name)
+        }
         ("branch", Node::When(arm), Some(Node::Case(case))) => {
             gives_nil(&arm.body) && gives_nil(&case.else_body) && is_last(&case.when_bodies)
         }
@@ -31,7 +33,7 @@ fn applies(candidate: &Candidate) -> bool {
     }
 }
 
-/// An instance variable is `nil` before it is set, and only `defined?` can tell the difference.
+/// An instance variable is `nil` before it is set, which conditions cannot tell apart but `defined?` can.
 fn is_first_write(site: &Site, variable: &str) -> bool {
     let Some(body) = site.method().filter(|method| method.name == "initialize").and_then(|method| method.body) else {
         return false;

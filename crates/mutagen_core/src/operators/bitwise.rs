@@ -29,6 +29,6 @@ fn appends(site: &Site, binary: &Binary) -> bool {
     let is_chained = site.parent.and_then(Site::binary).is_some_and(|outer| outer.operator == "<<");
     let is_whole_body = site.body_of().is_some() && matches!(binary.left, Node::Lvar(_));
     operands.iter().any(is_container)
-        || site.has_next_statement()
+        || site.is_value_unused()
         || !has_integer && !is_whole_body && (is_chained || site.parent.is_some() && site.is_statement())
 }

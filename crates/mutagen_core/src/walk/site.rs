@@ -15,6 +15,19 @@ const EXCERPT_CHARACTERS: usize = 40;
 const CLASS_BODY_BLOCKS: &[&str] =
     &["class_eval", "class_methods", "concerning", "included", "module_eval", "prepended", "refine", "with_options"];
 
+/// Calls that ignore their block's value.
+const ITERATORS: &[&str] = &[
+    "each",
+    "each_key",
+    "each_pair",
+    "each_value",
+    "each_with_index",
+    "each_with_object",
+    "reverse_each",
+    "tap",
+    "times",
+];
+
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub node: &'a Node,
@@ -148,6 +161,19 @@ impl<'a> Site<'a> {
             Some(Node::Begin(list)) => list.statements.last().is_some_and(|last| !self.is(last)),
             Some(Node::KwBegin(list)) => list.statements.last().is_some_and(|last| !self.is(last)),
             _ => false,
+        }
+    }
+
+    /// Whether nothing can read this statement's value.
+    pub fn is_value_unused(&self) -> bool {
+        let Some(parent) = self.parent.filter(|_| self.is_statement()) else { return false };
+        match parent.node {
+            _ if self.has_next_statement() => true,
+            Node::While(_) | Node::Until(_) | Node::For(_) => true,
+            Node::Def(method) => method.name == "initialize",
+            Node::Begin(_) | Node::If(_) | Node::IfMod(_) | Node::Case(_) => parent.is_value_unused(),
+            Node::When(_) => parent.parent.is_some_and(Site::is_value_unused),
+            other => Call::through_block(other).is_some_and(|call| ITERATORS.contains(&call.name)),
         }
     }
 

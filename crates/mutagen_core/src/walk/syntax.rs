@@ -6,6 +6,9 @@ use lib_ruby_parser::{Loc, Node};
 
 use crate::source::children;
 
+/// Methods that change something although they take no argument and have no `!`.
+const ACTIONS: &[&str] = &["save", "destroy", "delete", "touch", "call", "run", "perform", "shift", "pop", "gets"];
+
 pub fn range(node: &Node) -> Range<usize> {
     node.expression().to_range()
 }
@@ -138,6 +141,18 @@ impl<'a> Conditional<'a> {
             _ => return None,
         };
         Some(Self { condition, if_true, if_false })
+    }
+
+    /// Whether the condition looks as if it only asks, unlike that of `if order.save`.
+    pub fn only_asks(&self) -> bool {
+        let acts = |call: Call| {
+            let is_question =
+                call.name.ends_with('?') || call.name.starts_with(['!', '=', '+', '-', '*', '/', '%', '>']);
+            let is_reader = call.arguments.is_empty() && !call.name.ends_with('!') && !ACTIONS.contains(&call.name);
+            !(is_question || is_reader || matches!(call.name, "<" | "<="))
+        };
+        let assigns = |node: &Node| matches!(node, Node::Lvasgn(_) | Node::Ivasgn(_) | Node::IndexAsgn(_));
+        !subtree(self.condition).any(|node| assigns(node) || Call::of(node).is_some_and(acts))
     }
 
     pub fn branches(&self) -> impl Iterator<Item = &'a Node> + use<'a> {

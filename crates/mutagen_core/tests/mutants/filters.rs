@@ -59,10 +59,18 @@ fn setting_nil_has_no_effect_only_on_a_new_variable() {
     check(
         &with_operators("statement"),
         &[
-            ("def initialize; @a = nil; @b = nil; end", true),
+            ("def initialize; @a = nil; @b = false; end", true),
             ("def initialize; super; @a = nil; end; def reset = @a = nil", false),
             ("def initialize; @a = nil; end; def a? = defined?(@a)", false),
         ],
+    );
+}
+
+#[test]
+fn a_freeze_counts_where_its_value_is_used() {
+    check(
+        &with_operators("statement"),
+        &[("a.each { |b| b.freeze if c }", true), ("a.map { |b| b.freeze if c }", false)],
     );
 }
 
@@ -72,6 +80,12 @@ fn a_repeat_counts_when_the_mutant_it_repeats_is_off() {
     check(&with_operators("statement"), &[(code, false)]);
     let ignored = mutants(code, &with_operators("default")).into_iter().filter(|mutant| mutant.ignored.is_some());
     assert_eq!(ignored.map(|mutant| mutant.description).collect::<Vec<_>>(), ["removed `d(b)`"]);
+}
+
+#[test]
+fn a_condition_that_acts_is_no_stand_in_for_its_branch() {
+    check(&with_operators("conditional"), &[("logger.warn(a) unless order.save", false)]);
+    check(&with_operators("default"), &[("def a; notify if order.update(b); end", false)]);
 }
 
 #[test]
