@@ -34,6 +34,7 @@ class Command
   def initialize(argv, chdir:, env: {}, stdin: "", report: nil, **spawn_options)
     @argv = argv
     @report = report
+    @earlier_report = report_stamp
     @streams = Dir.mktmpdir("streams", TempProject.base)
     File.binwrite(stream(:in), stdin)
     redirections = %i[in out err].to_h { |name| [name, stream(name)] }
@@ -66,7 +67,10 @@ class Command
   def stream(name) = File.join(@streams, name.to_s)
   def read(name) = File.exist?(stream(name)) ? File.read(stream(name), encoding: "UTF-8") : ""
 
+  def report_stamp = (File.stat(@report).then { [_1.ino, _1.ctime] } if @report && File.file?(@report))
+
+  # A report that an earlier command left is not this one's.
   def report
-    JSON.parse(File.read(@report, encoding: "UTF-8")) if @report && File.file?(@report)
+    JSON.parse(File.read(@report, encoding: "UTF-8")) unless [nil, @earlier_report].include?(report_stamp)
   end
 end

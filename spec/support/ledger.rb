@@ -5,6 +5,9 @@ class Ledger
   # A copy of the project with the cache of one full run.
   def self.warm = new((@warm ||= new(TempProject.new("ledger")).tap(&:run)).project.copy)
 
+  # The same for every copy, since the cache takes a variable that the project reads for an input.
+  def self.boot_log = File.join(TempProject.base, "ledger-boots")
+
   attr_reader :project, :outside
 
   def initialize(project)
@@ -13,11 +16,11 @@ class Ledger
   end
 
   def run(*flags, env: {})
-    outside.write("boots", "")
-    project.mutagen("run", *flags, env: env.merge("BOOT_LOG" => outside.path("boots")))
+    File.write(self.class.boot_log, "")
+    project.mutagen("run", *flags, env: env.merge("BOOT_LOG" => self.class.boot_log))
   end
 
-  def booted? = !outside.read("boots").empty?
+  def booted? = !File.empty?(self.class.boot_log)
 
   def last_verdicts
     Command::Result.new(report: JSON.parse(project.read("mutagen-results/report.json"))).verdicts

@@ -60,13 +60,22 @@ RSpec.describe "The cache is never stale" do
   it "follows a change of gems" do
     %w[0 5].each do |step|
       ledger.outside.write("#{step}/lib/steps.rb", "STEP = #{step}\n")
-      ledger.outside.write("#{step}/steps.gemspec", "Gem::Specification.new('steps', '#{step}') { _1.summary = '-' }")
+      ledger.outside.write("#{step}/steps.gemspec", <<~RUBY)
+        Gem::Specification.new("steps", "#{step}") { |gem| gem.summary = gem.author = "Mutagen" }
+      RUBY
     end
     project.write("lib/rounding.rb", "require 'steps'\nmodule Rounding\n  def self.step = STEP\nend\n")
     project.write("Gemfile", "gem 'minitest'\ngem 'steps', path: '#{ledger.outside.path("0")}'\n")
-    ledger.run
+    2.times { expect(ledger.run).to exit_with(0) }
 
     expect_fresh_verdicts { project.edit("Gemfile", "/0'", "/5'") }
+  end
+
+  it "follows a change to a variable that the project reads" do
+    project.edit("lib/rounding.rb", "step = 0", 'step = ENV["STEP"].to_i')
+    ledger.run
+
+    expect_fresh_verdicts(env: { "STEP" => "5" })
   end
 
   it "follows a change of Ruby" do
