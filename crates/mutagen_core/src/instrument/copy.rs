@@ -5,6 +5,7 @@ use lib_ruby_parser::Node;
 use super::locals::{Locals, Names};
 use super::places::reads_as_condition;
 use super::tree::{Tree, is_method};
+use super::units::line_values;
 use super::{code, flatten, ticks};
 use crate::source::Source;
 
@@ -47,12 +48,13 @@ impl Copy {
         } else {
             Some(frame.with_ticks(&tree))
         };
+        let last_statement = tree.children(root).last().map(|index| tree.node(index));
         Some(Self {
             text: ticking,
             names: Locals::of(&tree).names(&tree.subtree(root)),
-            reads_as_condition: matches!(tree.node(root), Node::KwBegin(copy) if copy.statements.last().is_some_and(reads_as_condition)),
+            reads_as_condition: last_statement.is_some_and(reads_as_condition),
             defines_methods: nodes().any(is_method),
-            uses_line: nodes().any(|node| matches!(node, Node::Line(_))),
+            uses_line: line_values(&tree).next().is_some(),
         })
     }
 }

@@ -20,8 +20,8 @@ pub struct Locals<'a> {
     mentions: Vec<Mention>,
     /// The mentions of each variable, and of each name that a scope uses without declaring it.
     by_name: HashMap<(Scope, String), Vec<usize>>,
-    /// Methods and other closed scopes in which code can see the locals by name.
-    reflective: BTreeSet<Scope>,
+    /// For a method or another closed scope, the calls in it that can see the locals by name.
+    reflective: HashMap<Scope, Vec<usize>>,
 }
 
 struct Mention {
@@ -48,6 +48,8 @@ pub struct Names {
     pub declared: BTreeSet<String>,
     /// Names that would mean something else if a local of that name came before it.
     pub free: BTreeSet<String>,
+    /// It looks locals up by name, with `binding` or the like.
+    pub reflects: bool,
 }
 
 /// How far the effect of an edit on names reaches beyond the edited code.
@@ -70,13 +72,13 @@ impl<'a> Locals<'a> {
                 },
             );
         let mut locals =
-            Self { tree, scopes, mentions: Vec::new(), by_name: HashMap::new(), reflective: BTreeSet::new() };
+            Self { tree, scopes, mentions: Vec::new(), by_name: HashMap::new(), reflective: HashMap::new() };
         for (index, node) in tree.nodes() {
             for (name, kind) in mentions_in(node) {
                 locals.record(index, name, kind);
             }
             if reflects(node) {
-                locals.reflective.insert(locals.closed_scope(index));
+                locals.reflective.entry(locals.closed_scope(index)).or_default().push(index);
             }
         }
         locals
@@ -98,12 +100,13 @@ impl<'a> Locals<'a> {
         let Some(scope) = self.scopes[node] else { return false };
         let mut within = self.tree.upwards(node).take_while(|&ancestor| ancestor != scope);
         (is_method(self.tree.node(scope)) || self.is_block(Some(scope)))
-            && !self.reflective.contains(&self.closed_scope(node))
+            && !self.reflective.contains_key(&self.closed_scope(node))
             && !within.any(|ancestor| matches!(self.tree.node(ancestor), Node::Args(_)))
     }
 
     pub fn names(&self, nodes: &Range<usize>) -> Names {
-        let mut names = Names::default();
+        let mut names =
+            Names { reflects: self.reflections(nodes.start).any(|node| nodes.contains(node)), ..Names::default() };
         for mention in self.among(nodes) {
             let set = match mention.declared_at {
                 None => &mut names.free,
@@ -132,7 +135,8 @@ impl<'a> Locals<'a> {
         }
 
         let mut dropped = before.declared.difference(&after.declared).peekable();
-        if dropped.peek().is_some() && self.reflective.contains(&self.closed_scope(nodes.start)) {
+        let is_watched = after.reflects || self.reflections(nodes.start).any(|node| !nodes.contains(node));
+        if is_watched && dropped.peek().is_some() {
             return Reach::Reflection;
         }
         let last_affected = dropped.filter_map(|name| {
@@ -141,6 +145,10 @@ impl<'a> Locals<'a> {
             mentions(name).filter(|mention| mention.node >= nodes.end).take_while(|mention| !redeclares(mention)).last()
         });
         last_affected.map(|mention| mention.node).max().map_or(Reach::Nowhere, |last| Reach::Nodes(nodes.start, last))
+    }
+
+    fn reflections(&self, node: usize) -> impl Iterator<Item = &usize> {
+        self.reflective.get(&self.closed_scope(node)).into_iter().flatten()
     }
 
     fn among(&self, nodes: &Range<usize>) -> &[Mention] {

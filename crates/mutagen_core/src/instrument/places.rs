@@ -150,7 +150,10 @@ fn is_fixed(tree: &Tree, parent: usize, child: &Node) -> bool {
         Node::AndAsgn(assignment) => is(&assignment.recv, child),
         Node::OrAsgn(assignment) => is(&assignment.recv, child),
         Node::OpAsgn(assignment) => is(&assignment.recv, child),
-        // `a, b = call 1 rescue 2` rescues the whole assignment, but `a, b = (call 1) rescue 2` only the value.
+        // Ruby's parsers disagree on what `a, b = call 1 rescue 2` rescues, and parentheses would take a side.
+        Node::Rescue(rescue) => {
+            holds(&rescue.body, child) && is_assignment(child) && is_before_rescue_modifier(tree, parent + 1)
+        }
         Node::Masgn(assignment) => is(&assignment.lhs, child) || is_before_rescue_modifier(tree, parent),
         Node::For(each) => is(&each.iterator, child),
         Node::RescueBody(clause) => holds(&clause.exc_var, child),
@@ -170,6 +173,11 @@ fn is_receiver(parent: &Node, child: &Node) -> bool {
         Node::IndexAsgn(element) => is(&element.recv, child),
         _ => call(parent).and_then(|(receiver, _)| receiver).is_some_and(|receiver| is(receiver, child)),
     }
+}
+
+fn is_assignment(node: &Node) -> bool {
+    use Node::{Casgn, Cvasgn, Gvasgn, IndexAsgn, Ivasgn, Lvasgn, Masgn};
+    matches!(node, Masgn(_) | Lvasgn(_) | Ivasgn(_) | Cvasgn(_) | Gvasgn(_) | Casgn(_) | IndexAsgn(_))
 }
 
 fn is_before_rescue_modifier(tree: &Tree, index: usize) -> bool {

@@ -14,7 +14,9 @@ use super::units::{Methods, line_values};
 use crate::mutant::{Edit, Mutant};
 
 /// Bounds the copies at one place, which would otherwise grow with the square of a long `%w[]` list.
-const MAX_COPIED_BYTES: usize = 256 << 10;
+const MAX_COPIED_BYTES: usize = 64 << 10;
+/// Code that runs at load is nearly always spliced, so its copies are hardly worth their compile time.
+const MAX_COPIED_BYTES_AT_LOAD: usize = 8 << 10;
 /// A copy that fails at this many places in a row has a fault that a wider place will not mend.
 const MAX_ATTEMPTS: usize = 3;
 
@@ -53,8 +55,9 @@ impl<'a> Router<'a> {
     pub fn route(&self, mutants: &[&Mutant]) -> Vec<Route> {
         let mut copied = HashMap::new();
         let mut routes: Vec<Route> = mutants.iter().map(|mutant| self.route_one(mutant, &mut copied)).collect();
-        for index in 0..routes.len() {
-            if routes.iter().take_while(|_| routes[index].goes_first()).any(|other| routes[index].misleads(other)) {
+        let first: Vec<usize> = (0..routes.len()).filter(|&index| routes[index].goes_first()).collect();
+        for index in first {
+            if routes.iter().any(|other| routes[index].misleads(other)) {
                 routes[index].copy = None;
             }
         }
@@ -81,14 +84,12 @@ impl<'a> Router<'a> {
             }
             let names = self.locals.names(&place.nodes);
             let copied = copied.entry(place.bytes.clone()).or_default();
-            let copy = (*copied < MAX_COPIED_BYTES).then(|| self.copy(&place, edit, &names)).flatten();
+            let copy = (*copied < self.copy_limit(&place)).then(|| self.copy(&place, edit, &names)).flatten();
             // Once a place holds all that the edit affects, so does every wider one.
             if route.place.is_none() {
-                match self.locals.reach(
-                    &place.nodes,
-                    &names,
-                    copy.as_ref().map_or(&Names::default(), |copy| &copy.names),
-                ) {
+                // A copy that does not parse is taken to lose every name.
+                let names_after = copy.as_ref().map(|copy| copy.names.clone()).unwrap_or_default();
+                match self.locals.reach(&place.nodes, &names, &names_after) {
                     Reach::Nowhere => route.place = Some(place.clone()),
                     Reach::Reflection => break,
                     Reach::Nodes(first, last) => {
@@ -121,6 +122,10 @@ impl<'a> Router<'a> {
         let keeps_code = |place: &Place| place.bytes != edit.range || !edit.text.trim_ascii().is_empty();
         let wider = self.places.around(edit.range.start.min(swapped.start)..edit.range.end.max(swapped.end));
         own.chain(wider.filter(keeps_code).map(move |place| (place, edit)))
+    }
+
+    fn copy_limit(&self, place: &Place) -> usize {
+        if self.locals.at_load(place.nodes.start) { MAX_COPIED_BYTES_AT_LOAD } else { MAX_COPIED_BYTES }
     }
 
     fn copy(&self, place: &Place, edit: &Edit, names: &Names) -> Option<Copy> {
@@ -157,13 +162,14 @@ impl<'a> Router<'a> {
         let spans_lines =
             self.tree.bytes[place.bytes.clone()].contains(&b'\n') || !self.heredocs.among(&place.nodes).is_empty();
         let goes_first = !copy.names.free.is_disjoint(&original.declared);
-        let is_faithful = !(copy.reads_as_condition && place.stance != Stance::Value
-            || copy.uses_line && spans_lines
-            // A copied method has no probe, so only the digest of a unit around it can tell the cache of its body.
-            || copy.defines_methods && !in_unit
-            || goes_first && !copy.names.declared.is_disjoint(&original.free))
-            && copy.names.declared.is_subset(&original.declared)
+        let means_the_same = !copy.reads_as_condition || place.stance == Stance::Value;
+        let keeps_its_lines = !(copy.uses_line && spans_lines);
+        // A copied method has no probe, so only the digest of a unit around it can tell the cache of its body.
+        let is_tracked = in_unit || !copy.defines_methods;
+        let keeps_names_apart = copy.names.declared.is_subset(&original.declared)
+            && (!goes_first || copy.names.declared.is_disjoint(&original.free))
             && self.locals.reach(&place.nodes, original, &copy.names) == Reach::Nowhere;
+        let is_faithful = means_the_same && keeps_its_lines && is_tracked && keeps_names_apart;
         is_faithful.then_some(Branch { text: copy.text?, goes_first, names: copy.names })
     }
 

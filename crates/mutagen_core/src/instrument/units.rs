@@ -114,7 +114,10 @@ impl<'a> Methods<'a> {
 
 /// Each `__LINE__` that is more than the label of evaluated code, as it is in `class_eval text, __FILE__, __LINE__`.
 pub fn line_values<'a>(tree: &'a Tree) -> impl Iterator<Item = usize> + 'a {
-    let labels_code = |index: usize| matches!(tree.node(index), Node::Send(send) if send.args.iter().any(|argument| matches!(argument, Node::File(_))));
+    let labels_code = |index: usize| {
+        tree.children(index).any(|child| matches!(tree.node(child), Node::File(_)))
+            && matches!(tree.node(index), Node::Send(_))
+    };
     let lines = tree.nodes().filter(|(_, node)| matches!(node, Node::Line(_))).map(|(index, _)| index);
     lines.filter(move |&line| !tree.upwards(line).take(3).any(labels_code))
 }

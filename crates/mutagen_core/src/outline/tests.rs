@@ -11,7 +11,8 @@ fn a_file_of_tests_alone_shares_nothing() {
     for code in [
         "",
         "# a comment\nrequire \"spec_helper\"\nrequire_relative \"../test_helper\"",
-        "RSpec.describe(A) { let(:a) { 1 }; before { b }; def c; end; context(\"d\") { it { e }; it_behaves_like \"f\" } }",
+        "RSpec.describe(A) { let(:a) { 1 }; before { b }; def c; end }",
+        "describe(A) { context(\"b\") { it { c }; it_behaves_like \"d\" } }",
         "describe(A) { [1, 2].each { |n| it(\"takes #{n}\") { a } } }",
         "module M; class ATest < Minitest::Test; def test_a = b; test(\"c\") { d }; end; end",
     ] {

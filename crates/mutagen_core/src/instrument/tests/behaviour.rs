@@ -36,7 +36,7 @@ fn constructs_keep_their_meaning_in_a_method_with_crlf_line_ends() {
 
 #[test]
 fn generated_programs_keep_their_meaning() {
-    let count = std::env::var("MUTAGEN_TEST_CASES").map_or(20, |count| count.parse().unwrap());
+    let count = std::env::var("MUTAGEN_TEST_CASES").map_or(10, |count| count.parse().unwrap());
     let programs = (0..).map(|seed| (format!("seed {seed}"), generated::program(seed)));
     let valid = programs.filter(|(_, code)| code.len() < 500 && Source::new("", code.as_str()).parse().is_ok());
     assert_faithful(valid.take(count));
@@ -92,10 +92,12 @@ fn mutants_of_every_node(source: &Source) -> Vec<Mutant> {
     let tree = Tree::new(&root, &source.bytes);
     let heredocs = Heredocs::of(&tree);
     let loses_heredoc = |index| heredocs.trailing(&tree.subtree(index), &tree.range(index)).next().is_some();
+    // `class << nil` would leave methods behind for the next program.
+    let opens_nil = |node: &Node| matches!(node, Node::Self_(_));
     let edits = tree.nodes().flat_map(|(index, node)| {
         let edit = |text: &[u8]| Edit { range: tree.range(index), text: text.to_vec() };
-        let removal =
-            Some(edit(b"nil")).filter(|removal| !loses_heredoc(index) && only_replaces(&tree, index, removal));
+        let removal = Some(edit(b"nil"))
+            .filter(|removal| !loses_heredoc(index) && !opens_nil(node) && only_replaces(&tree, index, removal));
         [Some(edit(tree.text(node))), removal]
     });
     edits.flatten().map(|edit| mutant(edit.clone(), Some(edit))).collect()

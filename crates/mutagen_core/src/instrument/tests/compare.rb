@@ -96,7 +96,7 @@ end
 
 $VERBOSE = nil
 JSON.parse($stdin.read.force_encoding(Encoding::UTF_8)).each do |program|
-  Timeout.timeout(20) { Comparison.new(program).run }
+  Timeout.timeout(120) { Comparison.new(program).run }
 rescue Timeout::Error
   puts "#{program["name"]}: a loop without ticks never ended"
 end

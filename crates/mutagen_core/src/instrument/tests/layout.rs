@@ -49,6 +49,7 @@ fn awkward_edits_are_still_switched() {
     for (body, from, to) in [
         ("%w[one two]", "one", "x"),
         ("self", "self", "nil"),
+        ("m = 1\nbinding", "m = 1\nbinding", "nil"),
         ("{ \"key\": 1 }", "key", "x"),
         ("<<~A\n  text\nA", "<<~A", "\"\""),
         ("<<~A + b\n  text #{c}\nA", "<<~A + b", "<<~A - b"),
