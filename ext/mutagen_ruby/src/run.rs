@@ -89,8 +89,12 @@ impl Run {
         self.with(|run| to_json(run.end_trace()))
     }
 
-    fn start_judging(&self, setup_journal: RString) -> Result<String, Error> {
-        self.with(|run| to_json(run.start_judging(&bytes(setup_journal))))
+    fn warmed(&self, setup_journal: RString) -> Result<Vec<u32>, Error> {
+        self.with(|run| Ok(run.warmed(&bytes(setup_journal))))
+    }
+
+    fn start_judging(&self, priming_journal: Option<RString>) -> Result<String, Error> {
+        self.with(|run| to_json(run.start_judging(priming_journal.map(bytes).as_deref())))
     }
 
     fn add_teardown(&self, journal: RString) -> Result<usize, Error> {
@@ -149,6 +153,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     run.define_method("next_order", method!(Run::next_order, 1))?;
     run.define_method("record", method!(Run::record, 4))?;
     run.define_method("end_trace", method!(Run::end_trace, 0))?;
+    run.define_method("warmed", method!(Run::warmed, 1))?;
     run.define_method("start_judging", method!(Run::start_judging, 1))?;
     run.define_method("add_teardown", method!(Run::add_teardown, 1))?;
     run.define_method("outside_files", method!(Run::outside_files, 0))?;

@@ -37,8 +37,14 @@ module Mutagen
         raise Complaint.about({ breakdown: e.message })
       end
 
+      def prime(tests, journal)
+        @priming = { prime: tests, journal: journal }
+        host("primed")
+      end
+
       # Runs the suite's last hooks. They fail for want of tests as often as not, so only what they ran matters.
       def finish(journal)
+        dismiss("primed")
         @hosts["slot"]&.ask({ finish: journal }, within: @patience)
       rescue Line::Broken
         nil
@@ -88,7 +94,22 @@ module Mutagen
         ending
       end
 
-      def host(kind) = @hosts[kind] || (kind == "slot" ? start_slot : start_loader(kind))
+      def host(kind)
+        @hosts.fetch(kind) do
+          case kind
+          when "primed" then start_primed
+          when "slot" then start_slot
+          else start_loader(kind)
+          end
+        end
+      end
+
+      def start_primed
+        dismiss("slot") unless host("slot").alive?
+        line = @hosts["primed"] = @launcher.open_line
+        host("slot").ask(@priming.merge(channel: line.path), within: @patience)
+        @launcher.greet(line, within: @patience).tap { line.await(within: @patience) }
+      end
 
       def start_slot
         line = @hosts["slot"] = @boot.fork_slot(number)

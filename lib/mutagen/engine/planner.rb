@@ -32,7 +32,7 @@ module Mutagen
       def end_trace = unwrap(core.end_trace)
 
       # Returns the forecast.
-      def start_judging(setup_journal) = parse(core.start_judging(setup_journal))
+      def start_judging(priming_journal) = parse(core.start_judging(priming_journal))
 
       def stats = parse(core.stats)
 

@@ -5,6 +5,7 @@ module Mutagen
     # One use of the workers, from start to end: boot, trace, warm, judge, clean up.
     class Session
       SETUP_JOURNAL = "setup.journal"
+      PRIMING_JOURNAL = "priming.journal"
       TEARDOWN_JOURNAL = "teardown.journal"
 
       def initialize(project, settings, suite:, planner:, cache:, progress:, stopwatch:)
@@ -87,8 +88,19 @@ module Mutagen
         @stopwatch.lap(:trace)
       end
 
+      # Returns the journal of what priming ran, or nil if there are no primed slots.
+      def prime
+        tests = @planner.core.warmed(@scratch.read(SETUP_JOURNAL))
+        return if tests.empty?
+
+        @dispatcher.each_lane { |lane| lane.prime(tests, @scratch.path(PRIMING_JOURNAL)) }
+        @scratch.read(PRIMING_JOURNAL)
+      rescue Line::Broken
+        nil
+      end
+
       def judge
-        forecast = @planner.start_judging(@scratch.read(SETUP_JOURNAL))
+        forecast = @planner.start_judging(prime)
         @cache.start(@planner.core)
         @progress.judging(forecast, @jobs)
         @traced_seconds = @dispatcher.busy_seconds

@@ -167,6 +167,7 @@ impl Case {
 
     fn usual_order(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
         self.complete = true;
+        self.route.host = self.route.host.max(Host::Slot);
         let mut tests = court.wider(target, self.route.reach);
         tests.retain(|test| !self.left_out.contains(test));
         let in_any_order = tests.iter().all(|&test| court.reputation.runs_in_any_order(test));
@@ -193,7 +194,7 @@ impl Case {
 
     fn order(&self, court: &Court, Check { tests, mutated, host, isolation }: Check) -> Order {
         let target = &court.codebase.targets[self.target];
-        let branch = target.placement.branch.filter(|_| host == Host::Slot);
+        let branch = target.placement.branch.filter(|_| host.is_booted());
         Order {
             host,
             title: if mutated { target.mutant.id.clone() } else { "control".to_owned() },
@@ -202,7 +203,7 @@ impl Case {
             fail_fast: !matches!(self.stage, Stage::Matrix(_)),
             retry_within: match host {
                 _ if !mutated || self.accusation.is_some() || self.verdict.is_some() => 0.0,
-                Host::Slot => CHEAP_TEST_SECONDS,
+                Host::Primed | Host::Slot => CHEAP_TEST_SECONDS,
                 Host::Loader | Host::Fresh => court.trace.boot_seconds,
             },
             seed: 0,
@@ -308,6 +309,7 @@ impl Case {
         let can_go_colder = self.route.host != Host::Fresh;
         match unmutated.culprit {
             Some(test) if !court.reputation.runs(test) => {}
+            _ if self.route.host == Host::Primed => self.route.host = Host::Slot,
             Some(test) if self.stage == Stage::BestFirst => court.reputation.depends_on_order(test),
             Some(_) if can_go_colder && court.trace.suite_seconds() < CHEAP_SUITE_SECONDS => {
                 self.route.host = Host::Fresh;
@@ -323,6 +325,9 @@ impl Case {
 
     fn lose(&mut self, reason: &str) {
         self.losses += 1;
+        if self.route.host == Host::Primed && self.verdict.is_none() {
+            (self.route.host, self.accusation) = (Host::Slot, None);
+        }
         if self.losses >= MOST_LOSSES {
             self.accusation = None;
             self.stage = Stage::UsualOrder;

@@ -33,7 +33,7 @@ impl Forecast {
             };
             let all = court.trace.seconds_of(&tests);
             let start = match case.route.host {
-                Host::Slot => FORK_SECONDS,
+                Host::Primed | Host::Slot => FORK_SECONDS,
                 Host::Loader => court.trace.boot_seconds / 2.0,
                 Host::Fresh => court.trace.boot_seconds,
             };

@@ -19,7 +19,7 @@ pub fn loop_budget(settings: &RunSettings, turns: u64, seconds: f64) -> LoopBudg
 
 pub fn deadline(settings: &RunSettings, trace: &Trace, host: Host, tests: &[TestId]) -> Deadline {
     let seconds = tests.iter().map(|&test| trace.test(test)).map(|test| test.slowest + test.hook_seconds);
-    let boot = if host == Host::Slot { 0.0 } else { trace.boot_seconds };
+    let boot = if host.is_booted() { 0.0 } else { trace.boot_seconds };
     let stall = settings.minimum_timeout + settings.timeout_multiplier * (boot + seconds.clone().fold(0.0, f64::max));
     Deadline { stall, total: Some(stall * STALLS_IN_TOTAL + settings.timeout_multiplier * seconds.sum::<f64>()) }
 }

@@ -1,8 +1,8 @@
 //! Every decision of a run, as a state machine that starts no process.
 //!
 //! The controller boots the project and calls `booted`. It then asks `next_order` for each job and gives back what
-//! happened with `record`, until the trace is done; calls `end_trace`, warms the slots and calls `start_judging`; and
-//! asks for orders again until every mutant has a verdict.
+//! happened with `record`, until the trace is done; calls `end_trace`, warms the slots and calls `warmed`, primes
+//! them and calls `start_judging`; and asks for orders again until every mutant has a verdict.
 
 mod accusation;
 mod case;
@@ -15,6 +15,7 @@ mod lanes;
 mod limits;
 pub mod order;
 mod outcome;
+mod priming;
 pub mod ranking;
 mod related;
 mod reputation;
@@ -219,9 +220,18 @@ impl Run {
         })
     }
 
-    /// The journal has what the boot, the suite hooks and the warm-up ran.
-    pub fn start_judging(&mut self, setup_journal: &[u8]) -> Forecast {
+    /// The journal has what the boot, the suite hooks and the warm-up ran. Returns the tests to prime slots with.
+    pub fn warmed(&mut self, setup_journal: &[u8]) -> Vec<TestId> {
         self.trace.add_setup(&Journal::read(setup_journal));
+        let (_, court, ledger) = self.parts();
+        priming::choose(&court, |target| ledger.judgements[target].is_none())
+    }
+
+    /// Takes the journal of priming, if that succeeded.
+    pub fn start_judging(&mut self, priming_journal: Option<&[u8]>) -> Forecast {
+        if let Some(journal) = priming_journal {
+            self.trace.add_priming(&Journal::read(journal));
+        }
         let (_, mut court, mut ledger) = self.parts();
         let judging = Judging::new(&mut court, &mut ledger);
         let forecast = Forecast::of(&mut court, judging.waiting());

@@ -11,12 +11,21 @@ pub type TestId = u32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Host {
+    /// A fork of a slot that has run a few tests.
+    Primed,
     /// A process with the project and its tests loaded.
     Slot,
     /// A boot that is paused before the mutant's file.
     Loader,
     /// A process that has loaded nothing.
     Fresh,
+}
+
+impl Host {
+    /// Its children have no booting left to do.
+    pub fn is_booted(self) -> bool {
+        matches!(self, Self::Primed | Self::Slot)
+    }
 }
 
 /// What else may run at the same time. Tests that share a file or a port fail only in company.

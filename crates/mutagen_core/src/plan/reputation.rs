@@ -73,7 +73,7 @@ impl Reputation {
             (Cause::Stall, _) => 1,
             (_, Some(test)) if self.is_suspect(test) => ROUNDS_FOR_A_SUSPECT,
             (Cause::Crash, _) => 1,
-            _ if host == Host::Slot && self.kills_repeated < KILLS_ALWAYS_REPEATED => {
+            _ if host.is_booted() && self.kills_repeated < KILLS_ALWAYS_REPEATED => {
                 self.kills_repeated += 1;
                 1
             }

@@ -66,6 +66,9 @@ impl Court<'_> {
             () if load_time || probe.computed_once() || !self.settings.coverage => Reach::ThroughState,
             () => Reach::Direct,
         };
+        let primed =
+            self.trace.primed && !probe.in_priming && reach == Reach::Direct && target.placement.branch.is_some();
+        let host = if primed && host == Host::Slot { Host::Primed } else { host };
         Route { host, reach, load_time, loaded_at: loaded_at.unwrap_or(usize::MAX) }
     }
 

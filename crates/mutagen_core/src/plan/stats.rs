@@ -25,7 +25,7 @@ pub struct MutantStats {
 impl Stats {
     pub fn add(&mut self, target: &Target, host: Host, status: Status, seconds: f64, floor_seconds: f64) {
         let route = match (host, target.placement.branch) {
-            (Host::Slot, Some(_)) => "switched",
+            (Host::Primed | Host::Slot, Some(_)) => "switched",
             (Host::Fresh, _) => "fresh",
             _ => "spliced",
         };

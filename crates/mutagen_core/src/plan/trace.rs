@@ -69,6 +69,7 @@ pub struct ProbeTrace {
     pub in_setup: bool,
     /// It ran in a process that was started then.
     pub in_spawned_setup: bool,
+    pub in_priming: bool,
     pub hit_by_test: bool,
     /// A test that hit it was run twice.
     repeated: bool,
@@ -96,6 +97,8 @@ pub struct Trace {
     pub late_files: Vec<String>,
     pub setup_turns: u64,
     pub boot_seconds: f64,
+    /// There are primed slots.
+    pub primed: bool,
     seen_late: HashSet<String>,
 }
 
@@ -146,6 +149,11 @@ impl Trace {
             }
         }
         self.each(&journal.elsewhere, |probe| (probe.in_setup, probe.in_spawned_setup) = (true, true));
+    }
+
+    pub fn add_priming(&mut self, journal: &Journal) {
+        self.primed = true;
+        self.each(journal.setups.iter().flat_map(|setup| &setup.probes), |probe| probe.in_priming = true);
     }
 
     pub fn add_tests(&mut self, codebase: &Codebase, journal: &Journal) {

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../priming"
 require_relative "child"
 
 module MutagenWorker
@@ -15,7 +16,10 @@ module MutagenWorker
     def run
       [$stdout, $stderr].each { |stream| stream.reopen(File::NULL, "w") if stream.is_a?(IO) && !stream.closed? }
       MutagenWorker.recorder.attach(@program.setup_journal)
-      @program.in_slot(@number) { serve }
+      @program.in_slot(@number) do
+        settle(@program.setup_journal)
+        serve
+      end
     rescue Exception => e # rubocop:disable Lint/RescueException -- a hook may call `abort`
       failure = @program.failure_for(e).to_h
     ensure
@@ -23,14 +27,27 @@ module MutagenWorker
       @channel.reply(failure ? { failure: failure } : { ready: true })
     end
 
+    # In a fork of a warm slot. Never returns.
+    def run_primed(tests, journal)
+      Tracer.new(@program.manifest[:probe_count]).attach(journal)
+      MutagenWorker.run_hooks(:before_mutant, @number)
+      Priming.call(@program.framework, tests)
+      prepare_for_mutants(journal)
+      serve
+    rescue Exception => e # rubocop:disable Lint/RescueException -- a test may call `exit`
+      @channel.reply(failure: @program.failure_for(e).to_h)
+    ensure
+      exit!(0)
+    end
+
     private
 
     def serve
-      settle
       while (command = @channel.receive)
         case command
         in { order: } then carry_out(order)
         in { warm: true } then warm
+        in { prime: tests, journal:, channel: } then start_primed(tests, journal, channel)
         in { finish: path } then return trace_teardown(path)
         end
       end
@@ -41,18 +58,28 @@ module MutagenWorker
       Tracer.new(@program.manifest[:probe_count]).attach(@teardown_journal)
     end
 
-    def settle
+    def settle(journal)
       @program.app.checkpoint(@number)
-      @program.record_setup
+      @program.record_setup(journal)
       @channel.reply(ready: true)
     end
 
     def warm
       @program.warm { nil }
-      settle
+      prepare_for_mutants(@program.setup_journal)
+    end
+
+    def prepare_for_mutants(journal)
+      settle(journal)
       Switch.new(@program.manifest[:method_probes]).attach(nil)
-      # Children then start with an old, tidy heap, and copy few of its pages.
+      # Three collections make every object old, so that a child's own leave the shared pages alone.
       3.times { GC.start }
+    end
+
+    def start_primed(tests, journal, channel)
+      pid = @forker.branch("slot #{@number} primed")
+      Slot.new(@program, Channel.new(channel), @number).run_primed(tests, Journal.new(journal)) unless pid
+      @channel.reply(ready: true)
     end
 
     def carry_out(order)
