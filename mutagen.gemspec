@@ -12,10 +12,8 @@ Gem::Specification.new do |spec|
   spec.required_ruby_version = ">= 3.0"
   spec.metadata["rubygems_mfa_required"] = "true"
 
-  patterns = %w[
-    LICENSE README.md docs/*.md exe/* lib/**/*.rb sig/**/*.rbs
-    Cargo.{toml,lock} {crates,ext}/*/Cargo.toml {crates,ext}/*/src/**/*.* ext/*/*.rb
-  ]
+  # Cargo refuses a crate that lacks a target that its manifest names, so the crates' tests come too.
+  patterns = %w[LICENSE README.md docs/*.md exe/* lib/**/*.rb sig/**/*.rbs Cargo.{toml,lock} {crates,ext}/**/*.*]
   spec.files = Dir.glob(patterns, base: __dir__)
   spec.bindir = "exe"
   spec.executables = ["mutagen"]

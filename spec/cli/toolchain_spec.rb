@@ -5,6 +5,12 @@ RSpec.describe "building the extension" do
 
   def configure(env) = folder.run(RbConfig.ruby, "#{TempProject::CHECKOUT}/ext/mutagen_ruby/extconf.rb", env: env)
 
+  it "has a whole cargo workspace among the gem's files" do
+    files = Gem::Specification.load("#{TempProject::CHECKOUT}/mutagen.gemspec").files
+    files.each { |file| folder.write(file, File.binread(File.join(TempProject::CHECKOUT, file))) }
+    expect(folder.run("cargo", "metadata", "--no-deps", "--offline", "--format-version", "1")).to exit_with(0)
+  end
+
   it "says what to install when Rust and libclang are missing" do
     result = configure("PATH" => folder.root, "CARGO" => nil, "LIBCLANG_PATH" => folder.root)
     expect(result).to exit_with(1)
