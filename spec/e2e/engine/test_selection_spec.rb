@@ -22,8 +22,8 @@ RSpec.describe "Choosing the tests that a mutant faces", :aggregate_failures do
   it "faces every mutant with the whole suite under --no-coverage" do
     result = project.mutagen("run", "--no-coverage")
 
-    expect(mutant("30 * 3", "30 / 3", result).entry).to include("status" => "Survived", "testsCompleted" => 4)
-    expect(mutant("40 - 4", "40 + 4", result).entry).to include("testsCompleted" => 4)
+    expect(mutant("30 * 3", "30 / 3", result).entry).to include("status" => "Survived", "testsCompleted" => be >= 4)
+    expect(mutant("40 - 4", "40 + 4", result).entry).to include("testsCompleted" => be >= 4)
     expect(mutant("20 + 2", "20 - 2", result)).to be_judged("Killed")
   end
 

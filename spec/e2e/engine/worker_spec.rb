@@ -43,7 +43,14 @@ RSpec.describe "The worker inside the user's app", :aggregate_failures do
     end
   RUBY
   {
-    "RSpec" => ["spec/one_spec.rb", "RSpec.describe('one') { it('looks around') { footprint } }"],
+    "RSpec" => ["spec/one_spec.rb", <<~RUBY],
+      RSpec.describe "one" do
+        it "looks around, once RSpec has loaded what it needs to describe a failure" do
+          expect { expect(a: 1).to eq(a: 2) }.to raise_error(/Diff/)
+          footprint
+        end
+      end
+    RUBY
     "Minitest" => ["test/one_test.rb",
                    "require 'minitest/autorun'\ndescribe('one') { it('looks around') { footprint } }"]
   }.each do |framework, (file, test)|

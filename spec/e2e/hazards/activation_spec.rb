@@ -53,6 +53,12 @@ RSpec.describe "A mutant is active wherever its code runs" do
     it("leaves a file that never loads uncovered") { expect(mutant("14 + 15", "14 - 15")).to be_judged("NoCoverage") }
   end
 
+  hazard "lazy_plugin" do
+    it "does not load ahead a file that the mutant fails to load" do
+      expect(mutant("unless plain", "unless true")).to be_killed_by("test_export")
+    end
+  end
+
   hazard "bundled" do
     it "judges a file that the gemspec loads" do
       expect(mutant("4 + 3", "4 - 3")).to be_judged("Killed")
@@ -66,6 +72,7 @@ RSpec.describe "A mutant is active wherever its code runs" do
       expect(mutant("12 + 2", "12 - 2")).to be_killed_by("test_fiber")
       expect(mutant("13 + 3", "13 - 3")).to be_killed_by("test_fork")
       expect(mutant("14 + 4", "14 - 4")).to be_killed_by("test_spawn")
+      expect(mutant("15 + 5", "15 - 5")).to be_killed_by("test_spawn_without_rubyopt")
     end
 
     it "judges a file that only a spawned Ruby loads" do

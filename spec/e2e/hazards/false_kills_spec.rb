@@ -55,6 +55,22 @@ RSpec.describe "Only the mutant can cause a kill" do
     end
   end
 
+  hazard "leftover_files" do
+    it "does not let the file that one mutant leaves behind decide for the others" do
+      expect(mutant("unless keep", "unless true")).to be_judged("Survived")
+      expect(mutant("20 + 2", "20 - 2")).to be_judged("Survived")
+      expect(mutant("10 + 1", "10 - 1")).to be_killed_by("test_hold")
+    end
+  end
+
+  hazard "stubbed_world" do
+    it "is not seen by tests that stub files and clocks, count messages, trap signals or forbid warnings" do
+      expect(mutant("50 + 5", "50 - 5")).to be_judged("Survived")
+      expect(["10 + 1", "20 + 2", "30 + 3", "40 + 4"].map { mutant(_1, _1.tr("+", "-")) }).to all(be_judged("Killed"))
+      expect(result.report["mutagen"].fetch("setAside")).to eq []
+    end
+  end
+
   hazard "long_loop" do
     it("lets a much longer loop survive") { expect(mutant("= quick ?", "= false ?")).to be_judged("Survived") }
   end

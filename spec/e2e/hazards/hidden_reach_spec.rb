@@ -15,6 +15,39 @@ RSpec.describe "Code that a test depends on without running it" do
     end
   end
 
+  hazard "unrepeatable" do
+    it "follows values computed in a hook, a pending test, or a test that can run only once" do
+      expect(mutant("3 * 4", "3 / 4")).to be_killed_by("asserts the price")
+      expect(mutant("5 + 2", "5 - 2")).to be_killed_by("asserts the fee")
+      expect(mutant("9 - 1", "9 + 1")).to be_killed_by("asserts the stamp")
+    end
+  end
+
+  hazard "generated_tests" do
+    it "runs the tests that exist only under the mutant" do
+      expect([mutant('"free"', '""'), mutant("= []", "= [nil]")]).to all(be_judged("Killed"))
+    end
+  end
+
+  hazard "class_wrappers" do
+    it "credits code that runs around a Minitest class" do
+      expect(mutant("2 * 4", "2 / 4")).to be_killed_by("test_size")
+      expect(mutant("3 - 3", "3 + 3")).to be_judged("Killed")
+    end
+
+    it "counts teardown and inherited tests" do
+      expect(mutant("5 - 5", "5 + 5")).to be_killed_by("test_width")
+      expect(mutant("7 + 7", "7 - 7")).to be_killed_by("InheritingTest")
+    end
+  end
+
+  hazard "shared_objects" do
+    it "kills a mutant whose effect outlives the test in an object, or through its caller" do
+      expect(mutant("@verbose = false", "@verbose = true")).to be_killed_by("later finds the object reset")
+      expect(mutant("lowest = 0", "lowest = 1")).to be_killed_by("later finds the level reset")
+    end
+  end
+
   hazard "load_time" do
     it "kills a constant through the test that reads it from another file" do
       expect(mutant("10 + 5", "10 - 5")).to be_killed_by("test_room")
