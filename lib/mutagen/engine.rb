@@ -7,9 +7,9 @@ module Mutagen
   class Engine
     {
       BootProcess: "boot_process", CacheFiles: "cache_files", Complaint: "complaint", Dispatcher: "dispatcher",
-      Inputs: "inputs", Lane: "lane", Launcher: "launcher", Line: "line", Planner: "planner",
-      ProcessTable: "process_table", Progress: "progress", Reaper: "reaper", Scratch: "scratch", Session: "session",
-      Stopwatch: "stopwatch", TestSuite: "test_suite", Watchdog: "watchdog"
+      Inputs: "inputs", Lane: "lane", Launcher: "launcher", Leftovers: "leftovers", Line: "line",
+      Planner: "planner", ProcessTable: "process_table", Progress: "progress", Reaper: "reaper", Scratch: "scratch",
+      Session: "session", Stopwatch: "stopwatch", TestSuite: "test_suite", Watchdog: "watchdog"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 
     # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.
@@ -37,8 +37,7 @@ module Mutagen
       suite = TestSuite.new(@project, @settings)
       cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental && !verify)
       planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, verify: verify)
-      @progress.reuse(planner.status) if cache.enabled?
-      run_tests(planner, suite, cache, show_output) if planner.status[:needs_boot]
+      planner.status[:needs_boot] ? run_tests(planner, suite, cache, show_output) : @progress.reuse(planner.status)
       planner.report(@stopwatch.timings)
     end
 

@@ -7,7 +7,10 @@ module Mutagen
       # Seconds that the lanes spent carrying out orders.
       attr_reader :busy_seconds
 
-      def initialize(planner, lanes)
+      def initialize(planner, lanes, leftovers)
+        @leftovers = leftovers
+        @running = 0
+        @tidying = 0
         @planner = planner
         @lanes = lanes
         @turn = Mutex.new
@@ -20,7 +23,7 @@ module Mutagen
         each_lane do |lane|
           while (order = take(lane, after_step))
             started = Stopwatch.now
-            journal, ending = lane.carry_out(order)
+            journal, ending = carry_out(lane, order)
             give(lane, journal, ending, Stopwatch.now - started)
           end
         end
@@ -42,6 +45,42 @@ module Mutagen
         nil
       rescue StandardError, ScriptError => e
         e
+      end
+
+      # A file that should have gone may be what failed a test, so that order is carried out again without it.
+      def carry_out(lane, order)
+        result = beside_others { lane.carry_out(order) }
+        return result unless @leftovers.any?
+
+        alone do
+          @leftovers.tidy
+          result = lane.carry_out(order) if @lanes.size > 1
+          @leftovers.tidy
+        end
+        result
+      end
+
+      def beside_others
+        @turn.synchronize do
+          @news.wait(@turn) while @tidying.positive?
+          @running += 1
+        end
+        yield.tap do
+          @turn.synchronize do
+            @running -= 1
+            @news.broadcast
+          end
+        end
+      end
+
+      def alone
+        @turn.synchronize do
+          @tidying += 1
+          @news.wait(@turn) while @running.positive?
+          yield
+          @tidying -= 1
+          @news.broadcast
+        end
       end
 
       def take(lane, after_step)

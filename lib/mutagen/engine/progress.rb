@@ -27,6 +27,10 @@ module Mutagen
         note("Reused #{status[:reused]} of #{total} verdicts from the cache#{": #{why}" if status[:reused] < total}.")
       end
 
+      def leftovers(files)
+        note("Mutants kept tests from removing #{files.uniq.first(3).join(", ")}; moved to #{Leftovers::KEPT_IN}.")
+      end
+
       def tracing(tests, jobs) = note("Tracing #{count(tests, "test")} on #{count(jobs, "job")}.")
 
       def judging(forecast, jobs)

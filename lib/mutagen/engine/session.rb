@@ -32,6 +32,8 @@ module Mutagen
       def close
         @progress.clear
         @launcher&.shut_down
+        @leftovers&.tidy
+        @progress.leftovers(@leftovers.moved) if @leftovers&.moved&.any?
         @cache.finish(@planner.core)
       end
 
@@ -67,7 +69,7 @@ module Mutagen
         @tests = @planner.booted(@scratch.read(SETUP_JOURNAL), seconds: seconds, jobs: @jobs, threads: @boot.threads)
         @boot.retire if @planner.status[:fresh_only]
         lanes = Array.new(@jobs) { Lane.new(_1, launcher: @launcher, boot: @boot, planner: @planner, settings: @settings) }
-        @dispatcher = Dispatcher.new(@planner, lanes)
+        @dispatcher = Dispatcher.new(@planner, lanes, @leftovers = Leftovers.new(@project))
         @stopwatch.lap(:boot)
       end
 
@@ -83,6 +85,7 @@ module Mutagen
       def trace
         @progress.tracing(@tests, @jobs)
         @dispatcher.drain { nil }
+        @leftovers.trace_ended
         @scratch.dump("plan", @planner.end_trace)
         @dispatcher.each_lane(&:warm) unless @planner.status[:fresh_only]
         @stopwatch.lap(:trace)
@@ -102,6 +105,7 @@ module Mutagen
       def judge
         forecast = @planner.start_judging(prime)
         @cache.start(@planner.core)
+        @progress.reuse(@planner.status) if @cache.enabled?
         @progress.judging(forecast, @jobs)
         @traced_seconds = @dispatcher.busy_seconds
         drain

@@ -17,9 +17,9 @@ module MutagenWorker
 
       private
 
-      # `message`, because `detailed_message` quotes the file on disk, which is not the code that ran.
+      # Without Ruby's hints: they are slow, and quote the file on disk, which is not the code that ran.
       def message_of(error)
-        error.message.to_s.strip[0, MESSAGE_LIMIT]
+        (error.respond_to?(:original_message) ? error.original_message : error.message).to_s.strip[0, MESSAGE_LIMIT]
       rescue StandardError
         "(its message could not be read)"
       end

@@ -8,7 +8,8 @@ module MutagenWorker
     REALPATH = File.method(:realpath)
 
     class << self
-      # The block gets each file's real path, and returns the bytes to run in its place, or nil.
+      # The block gets each file's real path and the path that Ruby asked for. It returns the bytes, or the compiled
+      # program, to run in the file's place, or nil.
       def install(&source_for)
         @source_for = source_for
         step_in_front
@@ -21,15 +22,20 @@ module MutagenWorker
       # A new module each time, as prepending one again does not move it.
       def step_in_front
         hook = Module.new do
-          def load_iseq(path) = LoadHook.compile(path) || (super if defined?(super))
+          def load_iseq(path) = LoadHook.program_for(path) || (super if defined?(super))
         end
         Module.instance_method(:prepend).bind_call(ISEQ.singleton_class, hook)
       end
 
-      def compile(path)
+      def program_for(path)
         real_path = REALPATH.call(path)
-        source = @source_for.call(real_path.b)
-        quietly { ISEQ.compile(source.dup.force_encoding(Encoding::UTF_8), path, real_path, 1) } if source
+        source = @source_for.call(real_path.b, path)
+        source.is_a?(String) ? compile(source, path, real_path) : source
+      end
+
+      def compile(source, path, real_path)
+        utf8 = ->(text) { text.dup.force_encoding(Encoding::UTF_8) }
+        quietly { ISEQ.compile(utf8.call(source), path, utf8.call(real_path), 1) }
       end
 
       private

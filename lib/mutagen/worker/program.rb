@@ -35,10 +35,12 @@ module MutagenWorker
     # What the trace found, once there is one.
     def plan = @plan ||= read("plan")
 
-    # The names of the tests that the first boot found, in its order.
-    def keys = @keys ||= read("keys")
+    # What the first boot found: the names of its tests, in order, and the files that it loaded.
+    def first_boot = @first_boot ||= read("first-boot")
 
-    def record_keys = File.binwrite("#{@scratch}/keys", Marshal.dump(framework.keys))
+    def record_first_boot
+      File.binwrite("#{@scratch}/first-boot", Marshal.dump({ keys: framework.keys, files: sources.asked_for }))
+    end
 
     # Given a slot, it boots on that slot's databases.
     def boot(slot = nil)

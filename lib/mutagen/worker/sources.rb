@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "load_hook"
+require_relative "precompiled"
 
 module MutagenWorker
   # The code that the project's files are loaded from in this process: instrumented, with at most one file spliced.
@@ -14,11 +15,15 @@ module MutagenWorker
 
     # Called with a project file's real path just before it loads.
     attr_writer :before_load
+    # The real paths of all files loaded so far, by the path that Ruby asked for.
+    attr_reader :asked_for
 
     def initialize(instrumented)
       @instrumented = instrumented
       @loaded = []
-      LoadHook.install { |path| source_for(path) }
+      @asked_for = {}
+      @precompiled = Precompiled.new
+      LoadHook.install { |path, given_path| source_for(path, given_path) }
     end
 
     def splice(path, code_path, journal)
@@ -30,14 +35,16 @@ module MutagenWorker
     # The files that began to load since the last call, in order.
     def drain_loaded = @loaded.slice!(0..)
 
+    # Takes another process's `asked_for`.
+    def precompile(files) = @precompiled.add(files.reject { |path, _| @asked_for.key?(path) }) { |path| @instrumented[path] }
+
     private
 
-    def source_for(path)
+    def source_for(path, given_path)
       @loaded << path
-      return quieten_simplecov(path) unless @instrumented.key?(path)
-
-      @before_load&.call(path)
-      return @instrumented[path] unless path == @spliced_path
+      @instrumented.key?(path) ? @before_load&.call(path) : quieten_simplecov(path)
+      @asked_for[given_path] = path
+      return @precompiled.take(given_path) || @instrumented[path] unless path == @spliced_path
 
       @journal.write(:in_effect)
       @spliced_code
@@ -48,7 +55,6 @@ module MutagenWorker
 
       Object.const_set(:SimpleCov, Module.new) unless Object.const_defined?(:SimpleCov)
       ::SimpleCov.singleton_class.prepend(QuietSimpleCov)
-      nil
     end
   end
 end

@@ -77,6 +77,10 @@ impl Cache {
             .then_some(entry.generation)
     }
 
+    pub fn tests_completed(&self, target: &Target) -> u32 {
+        self.stored.entries.get(&target.key).map_or(0, |entry| entry.judgement.tests_completed)
+    }
+
     /// Fills in the tests whose trace still stands, and returns those that must run: the new and the changed, and any
     /// that could reach one of the wanted mutants.
     pub fn restore_trace<'run>(

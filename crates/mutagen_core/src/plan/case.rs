@@ -121,6 +121,7 @@ impl Case {
                 .passed_in_loader(journal.turns.iter().filter(|turn| turn.passed()).filter_map(|turn| turn.test));
         }
         if let Some(accusation) = &mut self.accusation {
+            self.evidence.killed_on_old_control = order.switch.is_some() || order.splice.is_some();
             if accusation.record(outcome, court.reputation) {
                 self.evidence.add_kill(court, journal);
             }
@@ -132,7 +133,10 @@ impl Case {
         match outcome {
             Outcome::Stopped(stop) => {
                 self.evidence.add_kill(court, journal);
-                let order_matters = self.stage == Stage::BestFirst && self.route.reach != Reach::AtLoad;
+                self.evidence.killed_on_old_control = true;
+                let order_matters = self.stage == Stage::BestFirst
+                    && self.route.reach != Reach::AtLoad
+                    && !(court.trace.shuffled && self.route.reach == Reach::Direct);
                 self.accusation = Some(Accusation::new(stop, order.host, journal, order_matters, court.reputation));
             }
             _ => {
@@ -218,7 +222,7 @@ impl Case {
     fn passed(&mut self, court: &mut Court, target: &Target) {
         let in_effect = self.evidence.in_effect || self.cleared_in.is_some();
         let has_tests = self.route.load_time || !court.reaching(target).is_empty();
-        if self.stage == Stage::BestFirst && has_tests && !(self.complete && in_effect) {
+        if self.stage == Stage::BestFirst && (has_tests || !court.settings.coverage) && !(self.complete && in_effect) {
             self.stage = Stage::UsualOrder;
             return;
         }

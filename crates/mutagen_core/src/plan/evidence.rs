@@ -19,6 +19,8 @@ pub struct Evidence {
     /// What it ran is not fully known, so any change to the project may change the verdict.
     pub depends_on_everything: bool,
     pub kill_fully_recorded: bool,
+    /// The control of its kill had been run earlier, for another mutant.
+    pub killed_on_old_control: bool,
 }
 
 impl Evidence {

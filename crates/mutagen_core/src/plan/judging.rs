@@ -1,10 +1,11 @@
 //! Hands the mutants out to the jobs, and turns their cases into judgements.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::case::{Case, Step, Verdict};
 use super::codebase::Target;
 use super::journal::Journal;
+use super::limits;
 use super::order::{Ending, Host, Next, Order, TestId};
 use super::ranking::nearest_first;
 use super::route::{Court, Reach, Route};
@@ -15,12 +16,18 @@ use crate::findings::{Judgement, Status};
 
 const COVERING_TESTS_KEPT: usize = 20;
 
+#[derive(Default)]
 pub struct Judging {
     queue: VecDeque<Case>,
     /// By job: the case that it is on, and the seconds spent on it.
     open: HashMap<usize, (Case, f64)>,
     /// Mutants by the test that killed them, in case it turns out to be flaky.
     kills: HashMap<TestId, Vec<usize>>,
+    /// Killers that have not been seen to pass since their last kill.
+    unaudited: BTreeSet<TestId>,
+    auditing: bool,
+    /// Survivors in the cache that no change has given a test to face.
+    pub cleared: usize,
     pub stats: Stats,
 }
 
@@ -34,8 +41,7 @@ pub struct Ledger<'run> {
 impl Judging {
     /// Settles at once what needs no run.
     pub fn new(court: &mut Court, ledger: &mut Ledger) -> Self {
-        let mut judging =
-            Self { queue: VecDeque::new(), open: HashMap::new(), kills: HashMap::new(), stats: Stats::default() };
+        let mut judging = Self::default();
         let mut cases = Vec::new();
         for (index, target) in court.codebase.targets.iter().enumerate() {
             if let Some(kept) = &mut ledger.judgements[index] {
@@ -47,10 +53,15 @@ impl Judging {
             }
             let route = court.route(target);
             let cleared_in = ledger.cache.survived_in(target, route.reach != Reach::Direct);
-            let case = Case::new(index, route, cleared_in);
-            match foregone_verdict(court, route) {
-                Some(verdict) => judging.close(court, ledger, &case, verdict, 0.0),
-                None => cases.push(case),
+            let mut case = Case::new(index, route, cleared_in);
+            if let Some(verdict) = foregone_verdict(court, target, route) {
+                judging.close(court, ledger, &case, verdict, 0.0);
+            } else if let Some(Step::Decided(verdict)) = cleared_in.map(|_| case.next(court)) {
+                case.evidence.tests_completed = ledger.cache.tests_completed(target);
+                judging.close(court, ledger, &case, verdict, 0.0);
+                judging.cleared += 1;
+            } else {
+                cases.push(case);
             }
         }
         // A loader only moves forward. Otherwise neighbours stay together, as they share killers.
@@ -67,13 +78,12 @@ impl Judging {
 
     pub fn next(&mut self, job: usize, court: &mut Court, ledger: &mut Ledger) -> Next {
         loop {
+            self.reopen_doubted_kills(court, ledger);
             let Some((mut case, seconds)) = self.open.remove(&job).or_else(|| Some((self.queue.pop_front()?, 0.0)))
             else {
-                return if self.open.is_empty() { Next::Done } else { Next::Wait };
+                return if self.open.is_empty() && !self.auditing { self.audit(court) } else { Next::Wait };
             };
-            let step = case.next(court);
-            self.reopen_doubted_kills(court, ledger);
-            match step {
+            match case.next(court) {
                 Step::Run(order) => {
                     self.open.insert(job, (case, seconds));
                     return Next::Order(order);
@@ -84,8 +94,13 @@ impl Judging {
     }
 
     pub fn record(&mut self, job: usize, court: &mut Court, run: (&Order, &Journal, &Ending), seconds: f64) {
-        let Some((case, spent)) = self.open.get_mut(&job) else { return };
         let (order, journal, ending) = run;
+        let Some((case, spent)) = self.open.get_mut(&job) else {
+            self.auditing = false;
+            self.stats.control_seconds += seconds;
+            let failed = journal.turns.iter().filter(|turn| turn.failure.is_some()).filter_map(|turn| turn.test);
+            return failed.for_each(|test| court.reputation.doubt(test));
+        };
         case.record(court, order, journal, ending);
         if order.switch.is_none() && order.splice.is_none() {
             self.stats.control_seconds += seconds;
@@ -103,6 +118,20 @@ impl Judging {
             court,
             ledger,
         );
+    }
+
+    /// Controls are remembered, so a test that broke for good in mid-run would go on killing. At the end all the
+    /// killers run once more with no mutant, and the kills of any that fails are judged again.
+    fn audit(&mut self, court: &Court) -> Next {
+        let mut tests: Vec<TestId> = std::mem::take(&mut self.unaudited).into_iter().collect();
+        tests.retain(|&test| court.reputation.runs_in_any_order(test) && !court.reputation.is_suspect(test));
+        if tests.is_empty() {
+            return Next::Done;
+        }
+        self.auditing = true;
+        let host = if court.fresh_only { Host::Fresh } else { Host::Slot };
+        let deadline = limits::deadline(court.settings, court.trace, host, &tests);
+        Next::Order(Order::unmutated("control", host, tests, deadline))
     }
 
     fn reopen(&mut self, index: usize, route: Route, court: &Court, ledger: &mut Ledger) {
@@ -123,6 +152,7 @@ impl Judging {
         let target = &court.codebase.targets[case.target];
         if let Some(&killer) = verdict.killers.first() {
             self.kills.entry(killer).or_default().push(case.target);
+            self.unaudited.extend(case.evidence.killed_on_old_control.then_some(killer));
         }
         let mut judgement = Judgement {
             status: verdict.status,
@@ -149,8 +179,11 @@ impl Judging {
     }
 }
 
-fn foregone_verdict(court: &Court, route: Route) -> Option<Verdict> {
+fn foregone_verdict(court: &Court, target: &Target, route: Route) -> Option<Verdict> {
     let (status, reason) = match route.reach {
+        Reach::Nowhere if !court.is_loaded(target) => {
+            (Status::NoCoverage, Some("no test was seen to `require` or `load` this file".to_owned()))
+        }
         Reach::Nowhere => (Status::NoCoverage, None),
         _ if route.load_time && court.settings.load_time == Some(LoadTime::Skip) && !court.settings.verify => {
             (Status::Ignored, Some("it runs while the project loads, and `load_time` is `skip`".to_owned()))

@@ -110,7 +110,6 @@ pub struct Run {
     fresh_only: bool,
     /// If the suite fails in forks, these threads may be why.
     library_threads: bool,
-    shuffled: bool,
     libraries: Vec<String>,
     notices: Vec<String>,
     traced_tests: usize,
@@ -130,7 +129,6 @@ impl Run {
             lanes: Lanes::default(),
             fresh_only: settings.verify,
             library_threads: false,
-            shuffled: false,
             libraries: Vec::new(),
             notices: Vec::new(),
             traced_tests: 0,
@@ -164,7 +162,7 @@ impl Run {
         if let Some(filter) = listing.filter {
             self.notices.push(format!("The suite runs only the tests that match its filter, {filter}."));
         }
-        (self.shuffled, self.libraries) = (listing.shuffled, listing.libraries);
+        self.libraries = listing.libraries;
         self.library_threads = !boot.threads.is_empty();
         let own_thread = boot
             .threads
@@ -181,7 +179,8 @@ impl Run {
         let unjudged = self.codebase.targets.iter().zip(&self.judgements);
         let wanted = unjudged.filter(|(_, judgement)| judgement.is_none() || self.cache.project_changed());
         let to_trace = self.cache.restore_trace(&mut tests, wanted.map(|(target, _)| target));
-        self.trace = Trace::new(&self.codebase, tests, boot.seconds);
+        self.trace = Trace::new(&self.codebase, tests, boot.seconds, listing.shuffled);
+        self.trace.saw_every_load = to_trace.len() == self.trace.tests.len();
         self.start_tracing(&to_trace, boot.jobs);
         Ok(to_trace.len())
     }
@@ -235,6 +234,7 @@ impl Run {
         let (_, mut court, mut ledger) = self.parts();
         let judging = Judging::new(&mut court, &mut ledger);
         let forecast = Forecast::of(&mut court, judging.waiting());
+        self.reused += judging.cleared;
         self.phase = Phase::Judging(judging);
         forecast
     }
@@ -321,7 +321,7 @@ impl Run {
         {
             self.reputation.put_aside(test, reason);
         }
-        self.phase = Phase::Tracing(Tracing::new(tests, jobs, host, self.shuffled));
+        self.phase = Phase::Tracing(Tracing::new(tests, jobs, host, self.trace.shuffled));
     }
 
     fn plan_order(&mut self, job: usize) -> Next {

@@ -60,6 +60,26 @@ pub struct Order {
     pub isolation: Isolation,
 }
 
+impl Order {
+    /// All the tests, whichever fail.
+    pub fn unmutated(title: &str, host: Host, tests: Vec<TestId>, deadline: Deadline) -> Self {
+        Self {
+            host,
+            title: title.to_owned(),
+            tests,
+            fail_fast: false,
+            retry_within: 0.0,
+            seed: 0,
+            deadline,
+            trace: None,
+            file: None,
+            switch: None,
+            splice: None,
+            isolation: Isolation::None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct TraceOptions {
     /// How long to spend on running every test twice; `None` runs none twice.

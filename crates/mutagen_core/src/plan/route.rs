@@ -72,6 +72,15 @@ impl Court<'_> {
         Route { host, reach, load_time, loaded_at: loaded_at.unwrap_or(usize::MAX) }
     }
 
+    /// False only if it is certain that the mutant's file is never loaded.
+    pub fn is_loaded(&self, target: &Target) -> bool {
+        let file = &self.codebase.files[target.file];
+        let probes = &self.trace.probes[file.first_probe as usize..][..file.layout.probes() as usize];
+        !self.trace.saw_every_load
+            || self.trace.has_loaded(&self.settings.real_path(&file.source.path))
+            || probes.iter().any(|probe| probe.hit_by_test)
+    }
+
     /// In the usual order, as are all lists here.
     pub fn reaching(&self, target: &Target) -> Vec<TestId> {
         let tests = self.trace.at(target).tests.iter().map(|(test, _)| *test);

@@ -97,18 +97,22 @@ pub struct Trace {
     pub late_files: Vec<String>,
     pub setup_turns: u64,
     pub boot_seconds: f64,
+    /// The plain suite's order differs from run to run, so any order is as good as the usual one.
+    pub shuffled: bool,
+    /// Every test was traced in this run, and none loaded project code in another process.
+    pub saw_every_load: bool,
     /// There are primed slots.
     pub primed: bool,
     seen_late: HashSet<String>,
 }
 
 impl Trace {
-    pub fn new(codebase: &Codebase, tests: Vec<TracedTest>, boot_seconds: f64) -> Self {
+    pub fn new(codebase: &Codebase, tests: Vec<TracedTest>, boot_seconds: f64, shuffled: bool) -> Self {
         let mut probes = vec![ProbeTrace::default(); codebase.probe_count()];
         for target in &codebase.targets {
             probes[target.probe as usize].watched = true;
         }
-        Self { tests, probes, boot_seconds, ..Self::default() }
+        Self { tests, probes, boot_seconds, shuffled, ..Self::default() }
     }
 
     pub fn at(&self, target: &Target) -> &ProbeTrace {
@@ -117,6 +121,10 @@ impl Trace {
 
     pub fn test(&self, test: TestId) -> &TracedTest {
         &self.tests[test as usize]
+    }
+
+    pub fn has_loaded(&self, real_path: &str) -> bool {
+        self.setup_files.contains_key(real_path) || self.seen_late.contains(real_path)
     }
 
     pub fn all_tests(&self) -> Vec<TestId> {
@@ -199,6 +207,7 @@ impl Trace {
         for (probe, inputs) in seen.chain(turn.elsewhere.iter().map(|probe| (probe, ANY_INPUT))) {
             self.credit(*probe, id, inputs);
         }
+        self.saw_every_load &= turn.elsewhere.is_empty();
         // Another process starts afresh each time, so nothing there outlasts its test.
         self.each(&turn.elsewhere, |probe| probe.repeated = true);
         if let Some(repeat) = &turn.repeat {

@@ -119,23 +119,13 @@ impl Tracing {
     fn order(&self, tests: Vec<TestId>, settings: &RunSettings) -> Order {
         let first = self.round == Round::Pieces;
         let repeats = first && !settings.by_command && !settings.verify;
+        // A command's tests cannot be told apart, so nothing says how long it may take.
+        let stall = if settings.by_command { f64::MAX } else { settings.boot_timeout };
         Order {
-            host: self.host,
-            title: "trace".to_owned(),
-            tests,
-            fail_fast: false,
-            retry_within: 0.0,
             seed: if self.round == Round::WholeAgain { 1 << 24 } else { 0 },
-            // A command's tests cannot be told apart, so nothing says how long it may take.
-            deadline: Deadline {
-                stall: if settings.by_command { 86_400.0 } else { settings.boot_timeout },
-                total: None,
-            },
             trace: Some(TraceOptions { repeat_seconds: repeats.then_some(REPEAT_SECONDS) }),
-            file: None,
-            switch: None,
-            splice: None,
             isolation: if first { Isolation::None } else { Isolation::Alone },
+            ..Order::unmutated("trace", self.host, tests, Deadline { stall, total: None })
         }
     }
 

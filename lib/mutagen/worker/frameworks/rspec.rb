@@ -50,9 +50,9 @@ module MutagenWorker
         return unless defined?(::RSpec::Expectations)
 
         ::RSpec::Support::Differ.new.diff({ a: 1 }, { a: 2 })
-        ::RSpec::Matchers::BuiltIn::Eq.new(1).then { |matcher| matcher.matches?(2) || matcher.failure_message }
-      rescue ScriptError, StandardError
-        nil
+        ::RSpec::Expectations::ExpectationTarget.new([1]).to(::RSpec::Matchers::BuiltIn::Eq.new([2]))
+      rescue ScriptError, StandardError, ::RSpec::Expectations::ExpectationNotMetError => e
+        Failure.from(e)
       end
 
       def run(indexes, listener)

@@ -37,7 +37,7 @@ module MutagenWorker
       @loaded = true
       journal.write(:suite, **@program.framework.describe, libraries: libraries)
       @program.record_setup
-      @program.record_keys
+      @program.record_first_boot
       @channel.reply(threads: thread_origins)
     end
 

@@ -71,7 +71,7 @@ module MutagenWorker
     # defined; then the plan is void, and the tests as they now stand run in their usual order.
     def find_tests_again
       keys = @program.framework.keys
-      planned = @program.keys
+      planned = @program.first_boot[:keys]
       return find_planned(keys, planned) if keys.size == planned.size && (keys - planned).empty?
 
       @journal.write(:reshaped)

@@ -62,11 +62,20 @@ module MutagenWorker
       return @channel.reply(too_late: true) if too_late
 
       checkpoint
+      precompile unless order[:pause] == START
       pid = @forker.branch("child #{order[:title]}")
       return @forker.supervise(pid, (@number if @entered)) if pid
 
       @child = Child.new(@program, order, @number)
       @child.start
+    end
+
+    def precompile
+      return if @precompiled
+
+      @precompiled = true
+      @program.sources.precompile(@program.first_boot[:files])
+      3.times { GC.start }
     end
 
     def checkpoint
