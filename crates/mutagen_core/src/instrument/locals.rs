@@ -11,7 +11,7 @@ use regex::Regex;
 use super::tree::{Tree, block_call, call, holds, is, is_method, without_parentheses};
 
 /// The node that opens a scope, or `None` for the file's own.
-type Scope = Option<usize>;
+pub type Scope = Option<usize>;
 
 pub struct Locals<'a> {
     tree: &'a Tree<'a>,
@@ -82,6 +82,10 @@ impl<'a> Locals<'a> {
             }
         }
         locals
+    }
+
+    pub fn scope(&self, node: usize) -> Scope {
+        self.scopes[node]
     }
 
     pub fn at_load(&self, node: usize) -> bool {

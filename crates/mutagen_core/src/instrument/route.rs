@@ -7,7 +7,7 @@ use lib_ruby_parser::Node;
 
 use super::copy::{Copy, Surroundings};
 use super::heredocs::Heredocs;
-use super::locals::{Locals, Names, Reach};
+use super::locals::{Locals, Names, Reach, Scope};
 use super::places::{Place, Places, Stance};
 use super::tree::{Tree, covers};
 use super::units::{Methods, line_values};
@@ -17,6 +17,8 @@ use crate::mutant::{Edit, Mutant};
 const MAX_COPIED_BYTES: usize = 64 << 10;
 /// Code that runs at load is nearly always spliced, so its copies are hardly worth their compile time.
 const MAX_COPIED_BYTES_AT_LOAD: usize = 8 << 10;
+/// Ruby's optimiser takes time by the square of the jumps in one scope, which tells in a large table of data.
+pub const MAX_MUTANTS_IN_SCOPE: usize = 2_000;
 /// A copy that fails at this many places in a row has a fault that a wider place will not mend.
 const MAX_ATTEMPTS: usize = 3;
 
@@ -37,6 +39,13 @@ pub struct Branch {
     names: Names,
 }
 
+/// How much the mutants so far have added to the file.
+#[derive(Default)]
+struct Growth {
+    copied_bytes: HashMap<Range<usize>, usize>,
+    mutants: HashMap<Scope, usize>,
+}
+
 pub struct Router<'a> {
     pub tree: &'a Tree<'a>,
     pub places: Places<'a>,
@@ -53,8 +62,8 @@ impl<'a> Router<'a> {
     }
 
     pub fn route(&self, mutants: &[&Mutant]) -> Vec<Route> {
-        let mut copied = HashMap::new();
-        let mut routes: Vec<Route> = mutants.iter().map(|mutant| self.route_one(mutant, &mut copied)).collect();
+        let mut growth = Growth::default();
+        let mut routes: Vec<Route> = mutants.iter().map(|mutant| self.route_one(mutant, &mut growth)).collect();
         let first: Vec<usize> = (0..routes.len()).filter(|&index| routes[index].goes_first()).collect();
         for index in first {
             if routes.iter().any(|other| routes[index].misleads(other)) {
@@ -64,13 +73,18 @@ impl<'a> Router<'a> {
         routes
     }
 
-    fn route_one(&self, mutant: &Mutant, copied: &mut HashMap<Range<usize>, usize>) -> Route {
+    fn route_one(&self, mutant: &Mutant, growth: &mut Growth) -> Route {
         let start = mutant.swap.as_ref().unwrap_or(&mutant.edit).range.start;
         let node = self.places.node_near(start);
         let method = self.methods.holding(node, start);
         let mut route = Route { node, unit: method.map(|(unit, _)| unit), place: None, copy: None };
         if self.moves_a_line_value(&mutant.edit) {
             return Route { unit: None, ..route };
+        }
+        let in_scope = growth.mutants.entry(self.locals.scope(node)).or_default();
+        *in_scope += 1;
+        if *in_scope > MAX_MUTANTS_IN_SCOPE {
+            return route;
         }
 
         let mut must_hold = node..node;
@@ -83,7 +97,7 @@ impl<'a> Router<'a> {
                 continue;
             }
             let names = self.locals.names(&place.nodes);
-            let copied = copied.entry(place.bytes.clone()).or_default();
+            let copied = growth.copied_bytes.entry(place.bytes.clone()).or_default();
             let copy = (*copied < self.copy_limit(&place)).then(|| self.copy(&place, edit, &names)).flatten();
             // Once a place holds all that the edit affects, so does every wider one.
             if route.place.is_none() {

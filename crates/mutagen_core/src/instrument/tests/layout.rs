@@ -1,5 +1,6 @@
 use super::mutant;
 use crate::digest::Digest;
+use crate::instrument::route::MAX_MUTANTS_IN_SCOPE;
 use crate::instrument::{Layout, Placement};
 use crate::mutant::{Edit, Mutant};
 use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, LESS, OPAQUE, TRUTHY, Watched};
@@ -84,6 +85,16 @@ fn an_edit_that_moves_a_later_line_number_matters_from_the_start() {
     assert!(
         placement("def a\n  b\n  c\nend\nclass_eval d, __FILE__, __LINE__ + 1\n", "b\n  c", "nil").branch.is_some()
     );
+}
+
+#[test]
+fn the_rest_of_a_huge_table_is_spliced_and_shares_its_methods_probe() {
+    let code = format!("def a = [{}]", "1,".repeat(MAX_MUTANTS_IN_SCOPE + 1));
+    let edits = code.match_indices('1').map(|(start, _)| Edit { range: start..start + 1, text: "0".into() });
+    let mutants: Vec<Mutant> = edits.map(|edit| mutant(edit.clone(), Some(edit))).collect();
+    let placements = Layout::of(&source(&code), &mutants.iter().collect::<Vec<_>>()).placements;
+    let [.., switched, spliced] = placements[..] else { panic!("too few placements") };
+    assert_eq!((switched.branch, spliced.branch, spliced.probe), (Some(1), None, 0));
 }
 
 #[test]
