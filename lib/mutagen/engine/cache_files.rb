@@ -8,6 +8,7 @@ module Mutagen
       DECISIVE_SETTINGS = %i[
         tests test_command require load_time ignore_failing matrix timeout_multiplier minimum_timeout memory_limit
       ].freeze
+      FILE_SETTINGS = %i[output html_output baseline in_diff config].freeze
 
       def initialize(project, settings, suite, progress, enabled:)
         @project = project
@@ -53,14 +54,17 @@ module Mutagen
         return unless @started
 
         changed = @inputs.changed_files
-        writing { changed.empty? ? replace(run.cache_document(Core::StoredCache.read(*read_both).first)) : undo(changed) }
+        return writing { undo(changed) } if changed.any?
+
+        meanwhile, = Core::StoredCache.read(*read_both)
+        writing { replace(run.cache_document(meanwhile)) }
       end
 
       private
 
       def log_path = "#{@path}.log"
 
-      def outputs = [@path, log_path, *%i[output html_output baseline in_diff config].filter_map { @settings.public_send(_1) }]
+      def outputs = [@path, log_path, *FILE_SETTINGS.filter_map { |name| @settings.public_send(name) }]
 
       def read_both = [@path, log_path].map { |path| File.file?(path) ? Files.read(path, "the cache") : "" }
 

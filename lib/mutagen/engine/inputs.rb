@@ -57,11 +57,12 @@ module Mutagen
       end
 
       def environment(names)
-        (names - NEVER_COMPARED).select { |name| ENV.key?(name) }.to_h { |name| ["$#{name}", Core.digest([ENV.fetch(name)])] }
+        ENV.slice(*(names - NEVER_COMPARED)).to_h { |name, value| ["$#{name}", Core.digest([value])] }
       end
 
       def toolchain
-        locked = @project.gemfile&.then { |file| ["#{file}.lock", file.sub(/\.rb\z/, ".locked")] }&.find { File.file?(_1) }
+        gemfile = @project.gemfile
+        locked = gemfile && ["#{gemfile}.lock", gemfile.sub(/\.rb\z/, ".locked")].find { |file| File.file?(file) }
         installed = -> { Gem.path.flat_map { |folder| Dir.glob("specifications/*", base: folder) }.sort }
         { "the Ruby version" => Core.digest([RUBY_ENGINE, RUBY_VERSION]), "Mutagen's version" => Core.digest([VERSION]),
           "the set of gems" => Core.digest(locked ? [File.binread(locked)] : installed.call) }

@@ -63,7 +63,8 @@ module Mutagen
       def changed_at(folder) = File.directory?(@project.path(folder)) && File.mtime(@project.path(folder))
 
       def names_in(folder)
-        Dir.children(@project.path(folder), encoding: Encoding::UTF_8).select(&:valid_encoding?).grep_v(NEVER_MOVED).sort
+        names = Dir.children(@project.path(folder), encoding: Encoding::UTF_8)
+        names.select(&:valid_encoding?).grep_v(NEVER_MOVED).sort
       rescue SystemCallError
         []
       end

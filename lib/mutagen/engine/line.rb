@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "io/wait"
+
 module Mutagen
   class Engine
     # The controller's end of a worker's channel.
@@ -28,7 +30,7 @@ module Mutagen
         message = Marshal.dump(command)
         until message.empty?
           sent = @commands.write_nonblock(message, exception: false)
-          sent == :wait_writable ? check_alive(IO.select(nil, [@commands], nil, POLL_SECONDS)) : message = message[sent..]
+          sent == :wait_writable ? check_alive(@commands.wait_writable(POLL_SECONDS)) : message = message[sent..]
         end
         await(within: within)
       end
@@ -43,7 +45,7 @@ module Mutagen
 
       # The next reply, or nil if none comes for a moment.
       def poll
-        return unless check_alive(readable?(POLL_SECONDS))
+        return unless check_alive(@replies.wait_readable(POLL_SECONDS))
 
         reply = Marshal.load(@replies) # rubocop:disable Security/MarshalLoad -- only this run's worker writes here
         reply.key?(:failure) ? raise(Broken, describe(**reply[:failure])) : reply
@@ -56,12 +58,10 @@ module Mutagen
 
       private
 
-      def readable?(seconds) = IO.select([@replies], nil, nil, seconds) # rubocop:disable Lint/IncompatibleIoSelectWithFiberScheduler
-
       def check_alive(ready)
         return ready if ready || pid.nil? || alive?
 
-        readable?(0) || raise(Broken, "its process died")
+        @replies.wait_readable(0) || raise(Broken, "its process died")
       end
 
       def describe(message:, frames:)

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "fileutils"
 require "tmpdir"
 
 module Mutagen
@@ -25,7 +26,7 @@ module Mutagen
       def read(name) = File.exist?(path(name)) ? File.binread(path(name)) : ""
 
       # A process left over from the last child may still hold the old file.
-      def take(name) = read(name).tap { File.delete(path(name)) if File.exist?(path(name)) }
+      def take(name) = read(name).tap { FileUtils.rm_f(path(name)) }
 
       # A worker that could not write would look as if its mutant had crashed it.
       def check_space = write("space-check", "\0" * 8192).then { |file| File.delete(file) }

@@ -68,14 +68,16 @@ module Mutagen
         @jobs = possible_jobs
         @tests = @planner.booted(@scratch.read(SETUP_JOURNAL), seconds: seconds, jobs: @jobs, threads: @boot.threads)
         @boot.retire if @planner.status[:fresh_only]
-        lanes = Array.new(@jobs) { Lane.new(_1, launcher: @launcher, boot: @boot, planner: @planner, settings: @settings) }
-        @dispatcher = Dispatcher.new(@planner, lanes, @leftovers = Leftovers.new(@project))
+        @leftovers = Leftovers.new(@project)
+        @dispatcher = Dispatcher.new(@planner, Array.new(@jobs) { |number| lane(number) }, @leftovers)
         @stopwatch.lap(:boot)
       end
 
+      def lane(number) = Lane.new(number, launcher: @launcher, boot: @boot, planner: @planner, settings: @settings)
+
       def possible_jobs
         obstacle = @boot.provision(@settings.jobs)
-        obstacle ||= "A test command cannot be given a database for each job." if @settings.test_command && @project.rails?
+        obstacle ||= "A test command cannot have a database per job." if @settings.test_command && @project.rails?
         return @settings.jobs unless obstacle
 
         @progress.warning("#{obstacle} Running on one job.") if @settings.jobs > 1
@@ -124,11 +126,9 @@ module Mutagen
       # For the benchmark. All but boot and trace are sums over the jobs.
       def write_stats(path)
         stats, suite_seconds = @planner.stats
-        spent = ->(*statuses) { stats[:mutants].select { statuses.include?(_1[:status]) }.sum { _1[:seconds] } }
         laps = @stopwatch.laps
-        seconds = { boot: laps[:prepare] + laps[:boot], trace: laps[:trace], kills: spent.call("Killed"),
-                    survivors: spent.call("Survived"), runaways: spent.call("Timeout"), controls: stats[:control_seconds],
-                    idle: (laps[:judge] * @jobs) - (@dispatcher.busy_seconds - @traced_seconds) }
+        idle = (laps[:judge] * @jobs) - (@dispatcher.busy_seconds - @traced_seconds)
+        seconds = { boot: laps[:prepare] + laps[:boot], trace: laps[:trace], **stats[:seconds], idle: idle }
         Files.write!(path, JSON.generate(seconds: seconds, suite_seconds: suite_seconds, mutants: stats[:mutants]))
       end
     end

@@ -37,14 +37,15 @@ module MutagenWorker
     end
 
     def spy(owner, name, &on_call)
-      owner.prepend(Module.new do
+      wrapper = Module.new do
         define_method(name) do |*arguments, &block|
           on_call.call(self)
           super(*arguments, &block)
         end
         ruby2_keywords name
-        private name if owner.private_method_defined?(name)
-      end)
+      end
+      wrapper.send(:private, name) if owner.private_method_defined?(name)
+      owner.prepend(wrapper)
     end
   end
 end

@@ -36,7 +36,9 @@ module MutagenWorker
     def drain_loaded = @loaded.slice!(0..)
 
     # Takes another process's `asked_for`.
-    def precompile(files) = @precompiled.add(files.reject { |path, _| @asked_for.key?(path) }) { |path| @instrumented[path] }
+    def precompile(files)
+      @precompiled.add(files.reject { |path, _| @asked_for.key?(path) }) { |path| @instrumented[path] }
+    end
 
     private
 

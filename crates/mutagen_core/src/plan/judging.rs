@@ -97,13 +97,13 @@ impl Judging {
         let (order, journal, ending) = run;
         let Some((case, spent)) = self.open.get_mut(&job) else {
             self.auditing = false;
-            self.stats.control_seconds += seconds;
+            self.stats.seconds.controls += seconds;
             let failed = journal.turns.iter().filter(|turn| turn.failure.is_some()).filter_map(|turn| turn.test);
             return failed.for_each(|test| court.reputation.doubt(test));
         };
         case.record(court, order, journal, ending);
         if order.switch.is_none() && order.splice.is_none() {
-            self.stats.control_seconds += seconds;
+            self.stats.seconds.controls += seconds;
         } else {
             *spent += seconds;
         }

@@ -8,8 +8,16 @@ use crate::findings::Status;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Stats {
-    pub control_seconds: f64,
-    pub mutants: Vec<MutantStats>,
+    pub seconds: Seconds,
+    mutants: Vec<MutantStats>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Seconds {
+    kills: f64,
+    survivors: f64,
+    runaways: f64,
+    pub controls: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -24,6 +32,11 @@ pub struct MutantStats {
 
 impl Stats {
     pub fn add(&mut self, target: &Target, host: Host, status: Status, seconds: f64, floor_seconds: f64) {
+        *match status {
+            Status::Killed => &mut self.seconds.kills,
+            Status::Timeout => &mut self.seconds.runaways,
+            _ => &mut self.seconds.survivors,
+        } += seconds;
         let route = match (host, target.placement.branch) {
             (Host::Primed | Host::Slot, Some(_)) => "switched",
             (Host::Fresh, _) => "fresh",

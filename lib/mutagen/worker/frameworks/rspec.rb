@@ -32,7 +32,7 @@ module MutagenWorker
       def describe
         focus = ::RSpec.world.inclusion_filter
         { tests: examples.map { |example| describe_example(example) },
-          shuffled: !!configuration.seed_used? && configuration.seed == SEED,
+          shuffled: configuration.seed_used? ? configuration.seed == SEED : false,
           filter: focus.empty? ? nil : focus.description }
       end
 
