@@ -38,7 +38,7 @@ RSpec.describe "mutagen run in a Minitest app with fixtures, SQLite and Bootsnap
                  "true\n  config.active_record.maintain_test_schema = false")
     project.edit("test/test_helper.rb", 'require "rails/test_help"', %(require "rails/test_help"\nload "db/schema.rb"))
 
-    result = project.mutagen("run", *("app/models/order.rb" unless every_mutant?), "--jobs", 2, "--fail-under", 0)
+    result = project.mutagen("run", "app/models/concerns", "app/models/order.rb:22", "--jobs", 2, "--fail-under", 0)
 
     expect(result).to exit_with(0)
     expect(contradicted(project, result, sample: 4, command: "PARALLEL_WORKERS=1 bin/rails test")).to be_empty

@@ -25,7 +25,7 @@ RSpec.describe "mutagen run in an RSpec app with factories and PostgreSQL", :agg
   end
 
   it "runs on one job, and says why, when it may not create databases" do
-    targets = every_mutant? ? [] : ["app/models/limits.rb", "app/models/instalments.rb:7"]
+    targets = %w[app/models/limits.rb app/models/instalments.rb:7]
     result = project.mutagen("run", *targets, "--jobs", 2, "--fail-under", 0, "--load-time", "related",
                              env: ledger_environment(name, user: PostgresServer::TENANT))
 

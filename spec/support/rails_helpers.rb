@@ -53,12 +53,11 @@ module RailsHelpers
     Marshal.load(File.binread(answer)) # rubocop:disable Security/MarshalLoad
   end
 
-  def every_mutant? = ENV.fetch("ORACLE_SAMPLE", nil) == "all"
-
   # The verdicts that the plain suite contradicts, among all of them or a seeded sample.
   def contradicted(project, result, sample:, **oracle_options)
     edits = Oracle::Edit.all_in(result.report)
-    edits = Oracle::Selection.new(sample: sample, load_time: sample / 2, seed: 1).from(edits) unless every_mutant?
+    limits = ENV.fetch("ORACLE_SAMPLE", nil) == "all" ? {} : { sample: sample, load_time: sample / 2 }
+    edits = Oracle::Selection.new(**limits).from(edits)
     Oracle.new(project.root, jobs: 2, **oracle_options).check(edits).reject(&:agrees?).map(&:to_s)
   end
 end
