@@ -234,8 +234,14 @@ fn cause_to_drop_all(stored: &Stored, changes: &Changes, codebase: &Codebase) ->
     if !changes.shared.is_empty() {
         return Some(format!("{} changed, and any test may depend on that", some_of(changes.shared.clone())));
     }
-    let reaches_far =
-        |&&method: &&MethodId| stored.far_reaching.contains(&method) || codebase.methods[method as usize].lasting;
+    let reaches_far = |&&method: &&MethodId| {
+        let shares_a_test = |keeper: &MethodId| {
+            stored.tests.iter().any(|test| [keeper, &method].iter().all(|one| test.methods.binary_search(one).is_ok()))
+        };
+        stored.far_reaching.contains(&method)
+            || codebase.methods[method as usize].lasting
+            || codebase.keepers_of(method).iter().any(shares_a_test)
+    };
     let name = codebase.method_name(*changes.methods.iter().find(reaches_far)?);
     Some(format!("{name} changed, and what it does can outlast a test"))
 }

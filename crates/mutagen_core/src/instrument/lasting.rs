@@ -1,10 +1,10 @@
 //! Finds code that writes state which outlives a test. A mutant there can fail a test that never reaches it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use lib_ruby_parser::Node;
 
-use super::tree::{Tree, block_call, call, is, is_method, without_parentheses};
+use super::tree::{Tree, block_call, call, holds, is, is_method, without_parentheses};
 
 const MUTATING: [&str; 27] = [
     "<<",
@@ -65,6 +65,8 @@ pub struct Lasting {
     /// For each node, its method, or else its outermost block.
     regions: Vec<Option<usize>>,
     lasting: HashSet<usize>,
+    /// By region: the names of the methods that work out what it writes.
+    suppliers: HashMap<usize, Vec<String>>,
     /// For each node, whether it is part of a class's `@memo ||= value`.
     in_memo: Vec<bool>,
 }
@@ -85,25 +87,32 @@ impl Lasting {
         let contexts = tree.inherit(Context::default(), |outer, parent, _| outer.inside(tree, parent));
 
         let mut lasting = HashSet::new();
-        let (mut suppliers, mut writers) = (HashSet::new(), HashSet::new());
+        let mut suppliers: HashMap<usize, Vec<String>> = HashMap::new();
+        let mut writers = HashSet::new();
         for (index, _) in tree.nodes().filter(|&(index, _)| contexts[index].writes(tree, index)) {
             let Some(region) = regions[index] else { continue };
             lasting.insert(region);
             let write = whole_write(tree, index);
             let calls = tree.subtree(write).skip(1).filter_map(|inner| call(tree.node(inner)));
-            suppliers.extend(calls.map(|(_, name)| name).filter(|name| !name.starts_with("to_")));
+            let names = calls.map(|(_, name)| name).filter(|name| !name.starts_with("to_"));
+            suppliers.entry(region).or_default().extend(names.map(str::to_owned));
             writers.extend(method_name(tree.node(region)).filter(|_| !matches!(tree.node(write), Node::OrAsgn(_))));
         }
         // A method also counts if it works out what is written, or calls one that writes.
+        let supplier_names: HashSet<&str> = suppliers.values().flatten().map(String::as_str).collect();
         for (index, node) in tree.nodes() {
-            let supplies = method_name(node).is_some_and(|name| suppliers.contains(name));
+            let supplies = method_name(node).is_some_and(|name| supplier_names.contains(name));
             let delegates = matches!(call(node), Some((None | Some(Node::Self_(_)), name)) if writers.contains(name));
-            lasting.extend(regions[index].filter(|_| supplies || delegates));
+            lasting.extend(regions[index].filter(|_| supplies || delegates || restores_state(tree, index)));
         }
         let in_memo = tree.inherit(false, |outer, _, index| {
             outer || matches!(tree.node(index), Node::OrAsgn(memo) if contexts[index].outlives(&memo.recv))
         });
-        Self { regions, lasting, in_memo }
+        Self { regions, lasting, suppliers, in_memo }
+    }
+
+    pub fn suppliers_of(&self, method: usize) -> Vec<String> {
+        self.suppliers.get(&method).cloned().unwrap_or_default()
     }
 
     pub fn around(&self, node: usize) -> bool {
@@ -140,8 +149,7 @@ impl Context {
     }
 
     fn call_writes(self, receiver: Option<&Node>, name: &str, is_assigned: bool) -> bool {
-        let is_setter = is_assigned
-            || name.ends_with('=') && name.starts_with(|first: char| !first.is_ascii_punctuation() || first == '_');
+        let is_setter = is_assigned || is_setter(name);
         let is_bang = name.len() > 1 && name.ends_with('!');
         match receiver {
             _ if GLOBAL.contains(&name) => true,
@@ -173,6 +181,20 @@ impl Context {
             _ => false,
         }
     }
+}
+
+/// A write in an `ensure` puts something back for whoever comes next, whatever object holds it.
+fn restores_state(tree: &Tree, index: usize) -> bool {
+    let Node::Ensure(guarded) = tree.node(index) else { return false };
+    let clause = tree.children(index).filter(|&child| holds(&guarded.ensure, tree.node(child)));
+    clause.flat_map(|clause| tree.subtree(clause)).map(|inner| tree.node(inner)).any(|node| {
+        matches!(node, Node::Ivasgn(_) | Node::IndexAsgn(_))
+            || call(node).is_some_and(|(_, name)| is_setter(name) || MUTATING.contains(&name))
+    })
+}
+
+fn is_setter(name: &str) -> bool {
+    name.ends_with('=') && name.starts_with(|first: char| !first.is_ascii_punctuation() || first == '_')
 }
 
 /// For the target of `+=`, `||=` or a multiple assignment, that assignment. Otherwise the node itself.

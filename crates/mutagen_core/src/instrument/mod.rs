@@ -59,6 +59,8 @@ pub struct Unit {
     pub range: Range<usize>,
     /// It writes state that outlives a test.
     pub lasting: bool,
+    /// The names of the methods that it calls for what it writes there.
+    pub suppliers: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

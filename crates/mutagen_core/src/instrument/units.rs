@@ -62,6 +62,7 @@ impl<'a> Methods<'a> {
                 name,
                 range: self.tree.range(method.node),
                 lasting: lasting.around(method.node),
+                suppliers: lasting.suppliers_of(method.node),
             }
         };
         self.methods.iter().enumerate().map(unit).collect()

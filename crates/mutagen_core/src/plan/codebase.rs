@@ -43,6 +43,8 @@ pub struct Codebase {
     pub methods: Vec<Method>,
     pub targets: Vec<Target>,
     method_at: Vec<Option<MethodId>>,
+    /// By a method's bare name: the methods that call one of that name, and keep the result beyond the test.
+    keepers: HashMap<String, Vec<MethodId>>,
 }
 
 impl Codebase {
@@ -87,6 +89,11 @@ impl Codebase {
         &self.methods[method as usize].name
     }
 
+    /// The methods, in any file, that may keep this one's result beyond the test.
+    pub fn keepers_of(&self, method: MethodId) -> &[MethodId] {
+        self.keepers.get(bare_name(self.method_name(method))).map_or(&[], Vec::as_slice)
+    }
+
     pub fn path_of(&self, target: &Target) -> &str {
         &self.files[target.file].source.path
     }
@@ -110,6 +117,9 @@ impl Codebase {
         for unit in &layout.units {
             let probe = first_probe + unit.probe;
             self.method_at[probe as usize] = Some(self.methods.len() as MethodId);
+            for supplier in &unit.suppliers {
+                self.keepers.entry(supplier.clone()).or_default().push(self.methods.len() as MethodId);
+            }
             self.methods.push(Method { name: unit.name.clone(), probe, digest: unit.digest, lasting: unit.lasting });
         }
         for (&mutant, &placement) in mutants.iter().zip(&layout.placements) {
@@ -126,4 +136,9 @@ impl Codebase {
         }
         self.files.push(CodeFile { source, layout, first_probe, first_method });
     }
+}
+
+/// `total` for `Order#total`.
+pub fn bare_name(subject: &str) -> &str {
+    subject.rsplit(['#', '.']).next().unwrap_or(subject)
 }

@@ -247,7 +247,7 @@ impl Run {
         let (Phase::Judging(judging), court, mut ledger) = self.parts() else { return 0 };
         let exposed: Vec<usize> = (court.codebase.targets.iter().zip(&*ledger.judgements).enumerate())
             .filter(|(_, (target, judgement))| match judgement.as_ref().map(|judgement| judgement.status) {
-                Some(Status::Survived) if target.placement.lasting => !ran.is_empty(),
+                Some(Status::Survived) if court.outlasts_its_test(target) => !ran.is_empty(),
                 Some(Status::Survived | Status::NoCoverage) => ran.contains(&target.probe),
                 _ => false,
             })

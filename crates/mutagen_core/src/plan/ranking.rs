@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::codebase::{Codebase, Probe, Target};
+use super::codebase::{Codebase, Probe, Target, bare_name};
 use super::order::TestId;
 use super::trace::Trace;
 use crate::digest::Digest;
@@ -42,7 +42,7 @@ impl Ranking {
         let subject = subject_of(codebase, target);
         let (records, past) = (self.by_subject.get(&subject), self.past.get(&subject));
         let stem = stem_of(codebase.path_of(target));
-        let name = target.mutant.subject.rsplit(['#', '.']).next().unwrap_or_default();
+        let name = bare_name(&target.mutant.subject);
         let probe = trace.at(target);
         tests.sort_by_cached_key(|&id| {
             let test = trace.test(id);
@@ -88,7 +88,7 @@ impl Ranking {
 /// Tests that someone would add to, for a report: those of the file's own test file first, and then the narrowest.
 pub fn nearest_first(codebase: &Codebase, trace: &Trace, target: &Target, tests: &mut [TestId]) {
     let stem = stem_of(codebase.path_of(target));
-    let name = target.mutant.subject.rsplit(['#', '.']).next().unwrap_or_default();
+    let name = bare_name(&target.mutant.subject);
     tests.sort_by_cached_key(|&id| {
         let test = trace.test(id);
         (!test.test.file.contains(stem), !test.test.name.contains(name), test.methods.len(), test.test.id)

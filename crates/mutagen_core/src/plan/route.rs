@@ -61,7 +61,7 @@ impl Court<'_> {
             () if self.settings.verify || (!reached && !self.settings.coverage) => Reach::ThroughState,
             () if !reached => Reach::Nowhere,
             () if self.settings.by_command => Reach::Direct,
-            () if self.fresh_only || (target.placement.lasting && probe.hit_by_test) => Reach::ThroughState,
+            () if self.fresh_only || (probe.hit_by_test && self.outlasts_its_test(target)) => Reach::ThroughState,
             () if probe.in_setup => Reach::AtLoad,
             () if load_time || probe.computed_once() || !self.settings.coverage => Reach::ThroughState,
             () => Reach::Direct,
@@ -70,6 +70,15 @@ impl Court<'_> {
             self.trace.primed && !probe.in_priming && reach == Reach::Direct && target.placement.branch.is_some();
         let host = if primed && host == Host::Slot { Host::Primed } else { host };
         Route { host, reach, load_time, loaded_at: loaded_at.unwrap_or(usize::MAX) }
+    }
+
+    /// Its method writes state that later tests see, or runs in the same test as one that may store its result.
+    pub fn outlasts_its_test(&self, target: &Target) -> bool {
+        let keepers = target.method.map_or(&[][..], |method| self.codebase.keepers_of(method));
+        let runs_a_keeper = |(test, _): &(TestId, _)| {
+            keepers.iter().any(|keeper| self.trace.test(*test).methods.binary_search(keeper).is_ok())
+        };
+        target.placement.lasting || (!keepers.is_empty() && self.trace.at(target).tests.iter().any(runs_a_keeper))
     }
 
     /// False only if it is certain that the mutant's file is never loaded.

@@ -196,6 +196,8 @@ fn writes_that_outlive_a_test_are_lasting() {
         "def a = Money.config.rates.delete(1)",
         "def a = self.class.count += 1",
         "def a = Dir.chdir(b)",
+        "def a; yield; ensure; @b = false; end",
+        "def a; yield; ensure; stack.pop; end",
         "def a = 1\ndef b = $c = a",
         "def a = reset\ndef reset = $c = nil",
     ] {
@@ -209,6 +211,7 @@ fn writes_that_outlive_a_test_are_lasting() {
 fn other_writes_are_not_lasting() {
     for code in [
         "def a = @b = 1",
+        "def a; @b = 1; ensure; file.close; end",
         "def self.a = @b ||= 1",
         "def a = self.b = 1",
         "def a = User.create!(b)",
