@@ -63,6 +63,14 @@ RSpec.describe Oracle do
     expect { outcomes(rspec, mutant("Killed", 1, 19..20, "-")) }.to raise_error(Oracle::Error, /not green/)
   end
 
+  it "finds Minitest files named test_*.rb, and refuses a project with none" do
+    project = project_with("lib/sum.rb" => source, "test/test_sum.rb" => minitest.read("test/sum_test.rb"))
+    untested = project_with("lib/sum.rb" => source)
+
+    expect(outcomes(project, mutant("Killed", 1, 19..20, "-"))).to eq [:red]
+    expect { outcomes(untested, mutant("Killed", 1, 19..20, "-")) }.to raise_error(Oracle::Error, /no test files/)
+  end
+
   it "refuses a report of other sources" do
     rspec.edit("lib/sum.rb", "nil", "1")
 

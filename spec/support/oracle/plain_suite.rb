@@ -9,7 +9,11 @@ class Oracle
     Run = Struct.new(:ending, :notes, :tail, :seconds, keyword_init: true)
 
     RSPEC = ["-e", 'load Gem.bin_path("rspec-core", "rspec")', "spec"].freeze
-    MINITEST = ["-Ilib", "-Itest", "-e", 'Dir["test/**/*_test.rb"].each { |file| require "./" + file }'].freeze
+    MINITEST = ["-Ilib", "-Itest", "-e", <<~RUBY].freeze
+      files = Dir["test/**/{*_test,test_*}.rb"].grep_v(%r{/test_helper\\.rb\\z}).sort
+      abort "no test files; give the suite's command" if files.empty?
+      files.each { |file| require "./" + file }
+    RUBY
     TAIL_BYTES = 1500
 
     def self.usual_command(root)
