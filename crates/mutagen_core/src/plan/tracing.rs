@@ -27,6 +27,7 @@ enum Round {
     Whole,
     /// With other random numbers.
     WholeAgain,
+    /// Each failing test after those before it in its file.
     Files,
     Alone,
 }
@@ -124,7 +125,7 @@ impl Tracing {
         Order {
             seed: if self.round == Round::WholeAgain { 1 << 24 } else { 0 },
             trace: Some(TraceOptions { repeat_seconds: repeats.then_some(REPEAT_SECONDS) }),
-            isolation: if first { Isolation::None } else { Isolation::Alone },
+            isolation: if first || self.round == Round::Files { Isolation::None } else { Isolation::Alone },
             ..Order::unmutated("trace", self.host, tests, Deadline { stall, total: None })
         }
     }
@@ -139,12 +140,11 @@ impl Tracing {
         self.waiting = match round {
             Round::Alone => self.failing.keys().map(|&test| vec![test]).collect(),
             Round::Files => {
-                let mut homes: Vec<&str> = self.failing.keys().map(|&test| trace.test(test).home()).collect();
-                homes.sort_unstable();
-                homes.dedup();
-                let tests_of =
-                    |home| trace.all_tests().into_iter().filter(|&test| trace.test(test).home() == home).collect();
-                homes.into_iter().map(tests_of).collect()
+                // In the order of tests, so each file keeps its last failure.
+                let last: BTreeMap<&str, TestId> =
+                    self.failing.keys().map(|&test| (trace.test(test).home(), test)).collect();
+                let up_to = |(home, last)| (0..=last).filter(|&test| trace.test(test).home() == home).collect();
+                last.into_iter().map(up_to).collect()
             }
             _ => VecDeque::from([trace.all_tests()]),
         };
@@ -161,6 +161,7 @@ impl Tracing {
         for &test in self.failing.keys().filter(|test| !failed.contains_key(test)) {
             match self.round {
                 Round::WholeAgain => reputation.put_aside(test, "it is flaky: it failed and then passed, unmutated"),
+                Round::Files => reputation.depends_on_order(test),
                 _ => reputation.doubt(test),
             }
         }
@@ -177,8 +178,8 @@ impl Tracing {
             _ if settings.by_command => &[],
             (true, true) => &[Round::Whole, Round::WholeAgain, Round::Alone],
             (true, false) => &[Round::Whole, Round::WholeAgain],
-            (false, false) if !settings.ignore_failing => &[Round::Files, Round::Alone, Round::Whole],
-            (false, _) => &[Round::Files, Round::Alone],
+            (false, false) if !settings.ignore_failing => &[Round::Alone, Round::Files, Round::Whole],
+            (false, _) => &[Round::Alone, Round::Files],
         };
         rounds.iter().copied().collect()
     }
