@@ -13,6 +13,8 @@ mod journal;
 mod judging;
 mod lanes;
 mod limits;
+mod messages;
+mod opening;
 pub mod order;
 mod outcome;
 mod priming;
@@ -29,8 +31,6 @@ mod tracing;
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::{Deserialize, Serialize};
-
 use crate::cache::{Cache, Stored};
 use crate::findings::{Findings, Judgement, Status, Timings};
 use crate::source::Source;
@@ -39,54 +39,16 @@ pub use forecast::Forecast;
 use journal::Journal;
 use judging::{Judging, Ledger};
 use lanes::Lanes;
-use limits::LoopBudget;
-use order::{Ending, Host, Next, TestId};
+pub use messages::{Boot, Obstacle, RunStatus, WorkerPlan};
+use order::{Ending, Next, TestId};
 use ranking::Ranking;
 use related::Related;
 use reputation::Reputation;
 use route::Court;
 use settings::RunSettings;
 pub use stats::Stats;
-use trace::{Trace, TracedTest};
+use trace::Trace;
 use tracing::Tracing;
-
-/// What the controller knows of the boot.
-#[derive(Debug, Deserialize)]
-pub struct Boot {
-    pub seconds: f64,
-    pub jobs: usize,
-    /// Where each background thread was started, as `path:line`.
-    pub threads: Vec<String>,
-}
-
-/// Why there can be no verdicts.
-#[derive(Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Obstacle {
-    NoTests,
-    Breakdown(String),
-    /// Each test's name, place and failure.
-    Failing(Vec<(String, String, String)>),
-    NothingLoaded,
-}
-
-/// What workers need to know from the trace.
-#[derive(Debug, Serialize)]
-pub struct WorkerPlan<'run> {
-    budgets: Vec<LoopBudget>,
-    setup_budget: LoopBudget,
-    late_files: &'run [String],
-}
-
-#[derive(Debug, Serialize)]
-pub struct RunStatus<'run> {
-    pub counts: BTreeMap<Status, usize>,
-    pub reused: usize,
-    /// Why the cache did not answer for more.
-    pub cache_losses: Option<&'run str>,
-    pub needs_boot: bool,
-    pub fresh_only: bool,
-}
 
 enum Phase {
     Idle,
@@ -153,38 +115,6 @@ impl Run {
         }
     }
 
-    /// Returns how many tests will be traced.
-    pub fn booted(&mut self, setup_journal: &[u8], boot: &Boot) -> Result<usize, Obstacle> {
-        let listing = Journal::read(setup_journal).suite.unwrap_or_default();
-        if listing.tests.is_empty() {
-            return Err(Obstacle::NoTests);
-        }
-        if let Some(filter) = listing.filter {
-            self.notices.push(format!("The suite runs only the tests that match its filter, {filter}."));
-        }
-        self.libraries = listing.libraries;
-        self.library_threads = !boot.threads.is_empty();
-        let own_thread = boot
-            .threads
-            .iter()
-            .filter(|origin| !self.is_library(origin))
-            .find_map(|origin| self.settings.relative(origin));
-        if let Some(origin) = own_thread.map(str::to_owned) {
-            self.use_fresh_processes(&format!("A thread started at {origin} would be gone after a fork"));
-        }
-
-        let generation = self.cache.generation();
-        let mut tests: Vec<_> =
-            listing.tests.into_iter().map(|test| TracedTest::untraced(test, &self.settings, generation)).collect();
-        let unjudged = self.codebase.targets.iter().zip(&self.judgements);
-        let wanted = unjudged.filter(|(_, judgement)| judgement.is_none() || self.cache.project_changed());
-        let to_trace = self.cache.restore_trace(&mut tests, wanted.map(|(target, _)| target));
-        self.trace = Trace::new(&self.codebase, tests, boot.seconds, listing.shuffled);
-        self.trace.saw_every_load = to_trace.len() == self.trace.tests.len();
-        self.start_tracing(&to_trace, boot.jobs);
-        Ok(to_trace.len())
-    }
-
     /// `Next::Order` starts the order; the job must then `record` it.
     pub fn next_order(&mut self, job: usize) -> Next {
         if !self.lanes.holds_order_for(job) {
@@ -206,17 +136,6 @@ impl Run {
         } else if let (Phase::Judging(judging), mut court, _) = self.parts() {
             judging.record(job, &mut court, (&order, &journal, ending), seconds);
         }
-    }
-
-    pub fn end_trace(&mut self) -> Result<WorkerPlan<'_>, Obstacle> {
-        self.trace.settle();
-        self.check_suite_is_green()?;
-        let budget = |test: &TracedTest| limits::loop_budget(&self.settings, test.turns, test.slowest);
-        Ok(WorkerPlan {
-            budgets: self.trace.tests.iter().map(budget).collect(),
-            setup_budget: limits::loop_budget(&self.settings, self.trace.setup_turns, self.trace.boot_seconds),
-            late_files: &self.trace.late_files,
-        })
     }
 
     /// The journal has what the boot, the suite hooks and the warm-up ran. Returns the tests to prime slots with.
@@ -307,28 +226,10 @@ impl Run {
         self.libraries.iter().any(|folder| path.starts_with(folder))
     }
 
-    fn use_fresh_processes(&mut self, why: &str) {
-        if !std::mem::replace(&mut self.fresh_only, true) {
-            self.notices.push(format!("{why}, so each mutant was judged in a fresh process, which is slower."));
-        }
-    }
-
-    fn start_tracing(&mut self, tests: &[TestId], jobs: usize) {
-        let host = if self.fresh_only { Host::Fresh } else { Host::Slot };
-        self.reputation = Reputation::default();
-        for (test, reason) in
-            self.cache.set_aside(&self.trace.tests).filter(|(test, _)| tests.binary_search(test).is_err())
-        {
-            self.reputation.put_aside(test, reason);
-        }
-        self.phase = Phase::Tracing(Tracing::new(tests, jobs, host, self.trace.shuffled));
-    }
-
     fn plan_order(&mut self, job: usize) -> Next {
         if let Phase::Tracing(tracing) = &mut self.phase {
             let next = tracing.next(&self.settings, &self.trace, &mut self.reputation);
-            let red = tracing.breakdown.is_some() || !tracing.failing().is_empty();
-            if !(matches!(next, Next::Done) && red && self.library_threads && !self.fresh_only) {
+            if !(matches!(next, Next::Done) && tracing.blames_fork()) {
                 return next;
             }
             self.use_fresh_processes("The tests fail after a fork, which ends the threads started at boot");
@@ -339,26 +240,6 @@ impl Run {
             (Phase::Judging(judging), mut court, mut ledger) => judging.next(job, &mut court, &mut ledger),
             _ => Next::Done,
         }
-    }
-
-    fn check_suite_is_green(&mut self) -> Result<(), Obstacle> {
-        let Phase::Tracing(tracing) = &self.phase else { return Ok(()) };
-        if let Some(reason) = &tracing.breakdown {
-            return Err(Obstacle::Breakdown(reason.clone()));
-        }
-        let failing = tracing.failing();
-        if !failing.is_empty() && (!self.settings.ignore_failing || failing.len() == self.trace.tests.len()) {
-            let describe = |(&test, failure): (&TestId, &String)| {
-                let test = &self.trace.test(test).test;
-                (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
-            };
-            return Err(Obstacle::Failing(failing.iter().map(describe).collect()));
-        }
-        for (&test, failure) in failing {
-            self.reputation.put_aside(test, format!("it fails unmutated: {failure}"));
-        }
-        let ran_our_code = self.traced_tests == 0 || self.trace.probes.iter().any(|probe| probe.hit_by_test);
-        if self.settings.by_command && !ran_our_code { Err(Obstacle::NothingLoaded) } else { Ok(()) }
     }
 
     fn parts(&mut self) -> (&mut Phase, Court<'_>, Ledger<'_>) {

@@ -19,6 +19,7 @@ const LARGEST_PIECE: usize = 500;
 const REPEAT_SECONDS: f64 = 3.0;
 /// A suite that takes less is simply run again whole.
 pub const CHEAP_SUITE_SECONDS: f64 = 60.0;
+const TRIED_UNFORKED: usize = 2;
 const MOST_LOSSES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +31,14 @@ enum Round {
     /// Each failing test after those before it in its file.
     Files,
     Alone,
+    /// A few of them, each in a process that was not forked after the boot.
+    Unforked,
 }
 
 pub struct Tracing {
     host: Host,
-    shuffled: bool,
+    /// The boot started threads, which a fork ends.
+    boot_threads: bool,
     round: Round,
     later_rounds: VecDeque<Round>,
     waiting: VecDeque<Vec<TestId>>,
@@ -43,19 +47,21 @@ pub struct Tracing {
     /// With their messages: those that have failed every round so far, and those that failed this one.
     failing: BTreeMap<TestId, String>,
     failed_now: BTreeMap<TestId, String>,
+    passed_unforked: bool,
     /// The suite cannot be run at all.
     pub breakdown: Option<String>,
 }
 
 impl Tracing {
-    pub fn new(tests: &[TestId], jobs: usize, host: Host, shuffled: bool) -> Self {
+    pub fn new(tests: &[TestId], jobs: usize, host: Host, boot_threads: bool) -> Self {
         let pieces = match tests.len() {
             count if count <= MOST_TESTS_IN_ONE_PIECE || host == Host::Fresh => 1,
             count => count.div_ceil(LARGEST_PIECE).next_multiple_of(jobs),
         };
         Self {
             host,
-            shuffled,
+            boot_threads: boot_threads && host != Host::Fresh,
+            passed_unforked: false,
             round: Round::Pieces,
             later_rounds: VecDeque::new(),
             waiting: tests.chunks(tests.len().div_ceil(pieces).max(1)).map(<[_]>::to_vec).collect(),
@@ -70,6 +76,11 @@ impl Tracing {
     /// The tests that fail unmutated, once all rounds are over.
     pub fn failing(&self) -> &BTreeMap<TestId, String> {
         &self.failing
+    }
+
+    /// Whether it was forking that kept the suite from passing, or may have been.
+    pub fn blames_fork(&self) -> bool {
+        self.passed_unforked || (self.boot_threads && self.breakdown.is_some())
     }
 
     pub fn next(&mut self, settings: &RunSettings, trace: &Trace, reputation: &mut Reputation) -> Next {
@@ -126,7 +137,12 @@ impl Tracing {
             seed: if self.round == Round::WholeAgain { 1 << 24 } else { 0 },
             trace: Some(TraceOptions { repeat_seconds: repeats.then_some(REPEAT_SECONDS) }),
             isolation: if first || self.round == Round::Files { Isolation::None } else { Isolation::Alone },
-            ..Order::unmutated("trace", self.host, tests, Deadline { stall, total: None })
+            ..Order::unmutated(
+                "trace",
+                if self.round == Round::Unforked { Host::Fresh } else { self.host },
+                tests,
+                Deadline { stall, total: None },
+            )
         }
     }
 
@@ -139,6 +155,7 @@ impl Tracing {
         self.round = round;
         self.waiting = match round {
             Round::Alone => self.failing.keys().map(|&test| vec![test]).collect(),
+            Round::Unforked => self.failing.keys().take(TRIED_UNFORKED).map(|&test| vec![test]).collect(),
             Round::Files => {
                 // In the order of tests, so each file keeps its last failure.
                 let last: BTreeMap<&str, TestId> =
@@ -158,6 +175,10 @@ impl Tracing {
             self.failing = failed;
             return;
         }
+        if self.round == Round::Unforked {
+            self.passed_unforked = self.failing.keys().take(TRIED_UNFORKED).any(|test| !failed.contains_key(test));
+            return;
+        }
         for &test in self.failing.keys().filter(|test| !failed.contains_key(test)) {
             match self.round {
                 Round::WholeAgain => reputation.put_aside(test, "it is flaky: it failed and then passed, unmutated"),
@@ -174,13 +195,13 @@ impl Tracing {
     }
 
     fn second_chances(&self, settings: &RunSettings, trace: &Trace) -> VecDeque<Round> {
-        let rounds: &[Round] = match (trace.suite_seconds() < CHEAP_SUITE_SECONDS, self.shuffled) {
+        let rounds: &[Round] = match (trace.suite_seconds() < CHEAP_SUITE_SECONDS, trace.shuffled) {
             _ if settings.by_command => &[],
             (true, true) => &[Round::Whole, Round::WholeAgain, Round::Alone],
             (true, false) => &[Round::Whole, Round::WholeAgain],
             (false, false) if !settings.ignore_failing => &[Round::Alone, Round::Files, Round::Whole],
             (false, _) => &[Round::Alone, Round::Files],
         };
-        rounds.iter().copied().collect()
+        rounds.iter().copied().chain(self.boot_threads.then_some(Round::Unforked)).collect()
     }
 }

@@ -10,7 +10,9 @@ use crate::findings::Status;
 pub fn render(view: &View, diffs: bool, options: &RenderOptions) -> String {
     let report = view.report;
     let mut out = Terminal::new(options);
-    for entry in report.entries() {
+    // A sample keeps every ignored mutant, and those would bury it.
+    let is_sample = report.mutagen.run.sample.is_some();
+    for entry in report.entries().filter(|entry| !is_sample || entry.mutant.status != Status::Ignored) {
         let mutant = entry.mutant;
         let what = format!("  {}  {}: {}", mutant.mutagen.subject, mutant.operator, mutant.description);
         let ignored = mutant.status_reason.as_ref().filter(|_| mutant.status == Status::Ignored);
