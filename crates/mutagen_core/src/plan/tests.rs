@@ -1,1 +1,9 @@
+//! The planner, driven as the controller drives it, with a simulated project in place of Ruby.
 
+mod controller;
+mod generated;
+mod project;
+mod reuse;
+mod unreliable;
+mod verdicts;
+mod worker;

@@ -1,0 +1,95 @@
+//! Random suites, whose true verdicts are known.
+
+use fastrand::Rng;
+
+use super::project::{Effect, Kind, Project, Quirk, Test, calling};
+use super::worker::plain_verdict;
+use crate::findings::Status;
+use crate::plan::order::Ending;
+
+const PROJECTS: u64 = 40;
+const EDITS: usize = 3;
+
+#[test]
+fn every_verdict_is_the_plain_suites_with_or_without_a_cache() {
+    let projects = std::env::var("MUTAGEN_TEST_CASES").map_or(PROJECTS, |count| count.parse().unwrap());
+    for seed in 0..projects {
+        let mut random = Rng::with_seed(seed);
+        let mut project = random_project(&mut random);
+        let mut cache = Vec::new();
+        for edits in 0..=EDITS {
+            let run = project.run_with(&cache, &[]).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
+            let truth = (0..project.methods.len()).map(|method| detected_alike(plain_verdict(&project, method)));
+            let verdicts: Vec<Status> = run.statuses().into_iter().map(detected_alike).collect();
+            assert_eq!(verdicts, truth.collect::<Vec<_>>(), "seed {seed}, after {edits} edits: {project:?}");
+            cache = run.cache;
+            edit(&mut project, &mut random);
+        }
+    }
+}
+
+/// A mutant that fails one test and hangs another gets the verdict of whichever runs first.
+fn detected_alike(status: Status) -> Status {
+    if status == Status::Timeout { Status::Killed } else { status }
+}
+
+fn random_project(random: &mut Rng) -> Project {
+    let kind = |random: &mut Rng| {
+        *[Kind::Memoized, Kind::Lasting, Kind::AtLoad].get(random.usize(..12)).unwrap_or(&Kind::Plain)
+    };
+    let kinds: Vec<Kind> = (0..random.usize(1..30)).map(|_| kind(random)).collect();
+    let mut project = Project { jobs: random.usize(1..=3), seed: random.u64(..), ..Project::new(&kinds, []) };
+    // The largest suites are traced in pieces.
+    let tests = if random.u8(..8) == 0 { 60 } else { random.usize(1..12) };
+    project.tests = (0..tests).map(|_| random_test(&project, random)).collect();
+    project.shuffled = random.bool();
+    for (number, test) in project.tests.iter_mut().enumerate().filter(|_| !project.shuffled) {
+        test.quirk = match random.u8(..12) {
+            0 if number > 0 => Some(Quirk::Needs(random.usize(..number))),
+            1 if number + 1 < tests => Some(Quirk::SpoiltBy(random.usize(number + 1..tests))),
+            _ => None,
+        };
+    }
+    for method in &mut project.methods {
+        method.mutant_breaks_loading = method.kind == Kind::AtLoad && random.u8(..4) == 0;
+    }
+    project.mishaps = match random.u8(..6) {
+        0 => vec![Ending::Lost("its process died".to_owned())],
+        1 => vec![Ending::Signalled("KILL".to_owned())],
+        _ => Vec::new(),
+    };
+    project.settings.matrix = random.u8(..8) == 0;
+    project
+}
+
+fn random_test(project: &Project, random: &mut Rng) -> Test {
+    let calls: Vec<usize> = (0..project.methods.len()).filter(|_| random.u8(..4) == 0).collect();
+    let mut test = calling(&calls);
+    for (number, method) in project.methods.iter().enumerate() {
+        let can_see = calls.contains(&number) || matches!(method.kind, Kind::Lasting | Kind::AtLoad);
+        if can_see && random.usize(..4 + project.tests.len()) == 0 {
+            let rare = [Effect::Crashes, Effect::Loops, Effect::Hangs];
+            test = test.on(number, *rare.get(random.usize(..12)).unwrap_or(&Effect::Fails));
+        }
+    }
+    test
+}
+
+/// Rewrites a test, adds one, or edits a method in a way that changes what one of its callers catches.
+fn edit(project: &mut Project, random: &mut Rng) {
+    let (method, number) = (random.usize(..project.methods.len()), random.usize(..project.tests.len()));
+    let Test { quirk, revision, .. } = project.tests[number];
+    match random.u8(..3) {
+        0 => project.tests[number] = Test { quirk, revision: revision + 1, ..random_test(project, random) },
+        1 => project.tests.push(random_test(project, random)),
+        _ => {
+            project.methods[method].revision += 1;
+            if let Some(caller) = project.tests.iter_mut().find(|test| test.calls.contains(&method)) {
+                let other = *random.choice(&caller.calls).unwrap();
+                if caller.effects.remove(&other).is_none() {
+                    caller.effects.insert(other, Effect::Fails);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A made-up project. Each method has one mutant, so both go by the method's number.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::cache::{Cache, Snapshot, Stored};
+use crate::catalog::{Catalog, MutationSettings};
+use crate::digest::Digest;
+use crate::plan::Run;
+use crate::plan::codebase::Codebase;
+use crate::plan::order::Ending;
+use crate::plan::settings::RunSettings;
+use crate::source::Source;
+
+pub const ROOT: &str = "/shop";
+pub const SOURCE: &str = "lib/shop.rb";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Plain,
+    /// Only the first call in a process runs it.
+    Memoized,
+    /// It writes a global.
+    Lasting,
+    /// It runs while the project loads.
+    AtLoad,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Method {
+    pub kind: Kind,
+    pub revision: u32,
+    /// Another method, which only its mutant calls.
+    pub detour: Option<usize>,
+    pub mutant_breaks_loading: bool,
+}
+
+/// What a mutant does to a test, once it has run in that process.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Fails,
+    /// Only if that test ran earlier in the process.
+    FailsAfter(usize),
+    Crashes,
+    Loops,
+    Hangs,
+}
+
+/// Why a test may fail with no mutant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quirk {
+    Broken,
+    Needs(usize),
+    SpoiltBy(usize),
+    /// Counting its runs in all processes.
+    FailsEvery(u32),
+    BreaksAfter(u32),
+    /// It fails while another job may be running it too.
+    HoldsAPort,
+    NeedsTheBootThread,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    pub calls: Vec<usize>,
+    pub effects: BTreeMap<usize, Effect>,
+    pub quirk: Option<Quirk>,
+    pub revision: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub methods: Vec<Method>,
+    /// In the usual order, each in a file of its own.
+    pub tests: Vec<Test>,
+    pub settings: RunSettings,
+    pub jobs: usize,
+    pub shuffled: bool,
+    pub data_revision: u32,
+    pub boot_threads: Vec<String>,
+    /// How the first orders with a mutant end, whatever the mutant does.
+    pub mishaps: Vec<Ending>,
+    /// Decides which job finishes next.
+    pub seed: u64,
+}
+
+pub fn calling(methods: &[usize]) -> Test {
+    Test { calls: methods.to_vec(), ..Test::default() }
+}
+
+pub fn test_file(test: usize) -> String {
+    format!("spec/t{test}_spec.rb")
+}
+
+impl Test {
+    pub fn catching(self, method: usize) -> Self {
+        self.on(method, Effect::Fails)
+    }
+
+    pub fn on(mut self, method: usize, effect: Effect) -> Self {
+        self.effects.insert(method, effect);
+        self
+    }
+
+    pub fn with(self, quirk: Quirk) -> Self {
+        Self { quirk: Some(quirk), ..self }
+    }
+}
+
+impl Project {
+    pub fn new(kinds: &[Kind], tests: impl IntoIterator<Item = Test>) -> Self {
+        let settings = serde_json::json!({
+            "root": ROOT, "linked": {}, "coverage": true, "timeout_multiplier": 3.0, "minimum_timeout": 5.0,
+            "boot_timeout": 300.0, "ignore_failing": false, "matrix": false, "verify": false, "by_command": false,
+        });
+        Self {
+            methods: kinds.iter().map(|&kind| Method { kind, ..Method::default() }).collect(),
+            tests: tests.into_iter().collect(),
+            settings: serde_json::from_value(settings).unwrap(),
+            jobs: 1,
+            shuffled: false,
+            data_revision: 0,
+            boot_threads: Vec::new(),
+            mishaps: Vec::new(),
+            seed: 0,
+        }
+    }
+
+    pub fn plain(methods: usize, tests: impl IntoIterator<Item = Test>) -> Self {
+        Self::new(&vec![Kind::Plain; methods], tests)
+    }
+
+    pub fn open(&self, stored: Result<Stored, &str>) -> Run {
+        let settings = MutationSettings { operators: vec!["arithmetic".to_owned()], ..MutationSettings::default() };
+        let catalog = Catalog::build(vec![self.source()], &settings).unwrap();
+        let selected: HashSet<String> = catalog.files[0].mutants.iter().map(|mutant| mutant.id.clone()).collect();
+        let codebase = Codebase::new(&catalog, &selected, Vec::new());
+        assert_eq!(codebase.targets.len(), self.methods.len());
+
+        let tests: Vec<Source> = (self.tests.iter().enumerate())
+            .map(|(number, test)| {
+                Source::new(test_file(number), format!("describe(:a) {{ it {{ {} }} }}", test.revision))
+            })
+            .collect();
+        let inputs = BTreeMap::from([("data.yml".to_owned(), Digest::of(self.data_revision.to_le_bytes()))]);
+        let cache = Cache::open(stored, Snapshot::of(&codebase, &tests, inputs), &codebase);
+        Run::new(self.settings.clone(), codebase, tests, cache)
+    }
+
+    fn source(&self) -> Source {
+        let definitions = self.methods.iter().enumerate().map(|(number, method)| {
+            let store = if method.kind == Kind::Lasting { "$total = " } else { "" };
+            format!("  def m{number}(net, tax)\n    {store}[net + tax, {}]\n  end\n", method.revision)
+        });
+        Source::new(SOURCE, format!("class Shop\n{}end\n", definitions.collect::<String>()))
+    }
+}

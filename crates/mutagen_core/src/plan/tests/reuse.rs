@@ -1,0 +1,118 @@
+//! What the cache keeps when the project changes, and what it must not.
+
+use serde_json::Value;
+
+use super::project::{Kind, Project, Quirk, calling};
+use crate::cache::Stored;
+use crate::findings::Status::{Killed, NoCoverage, Survived};
+use crate::plan::Obstacle;
+
+/// Its mutants are killed, survive, survive and are not reached.
+fn shop() -> Project {
+    Project::plain(4, [calling(&[0]).catching(0), calling(&[1]), calling(&[1, 2])])
+}
+
+#[test]
+fn an_unchanged_project_boots_nothing() {
+    let first = shop().run();
+    let second = shop().run_after(&first);
+    assert!(!second.booted);
+    assert_eq!((second.findings.reused, second.judgements), (4, first.judgements));
+    assert_eq!(second.findings.tests, first.findings.tests);
+}
+
+#[test]
+fn the_log_has_every_verdict_of_a_run_that_was_killed() {
+    let first = shop().run();
+    let (document, log) = &first.unfinished_cache;
+    assert!(!shop().run_with(document, log).unwrap().booted);
+
+    let torn = shop().run_with(document, &log[..log.len() - 5]).unwrap();
+    assert_eq!((torn.findings.reused, torn.statuses()), (3, first.statuses()));
+}
+
+#[test]
+fn a_damaged_cache_is_ignored() {
+    let first = shop().run();
+    let second = shop().run_with(&first.cache[..first.cache.len() / 2], &[]).unwrap();
+    assert_eq!((second.findings.reused, second.statuses()), (0, first.statuses()));
+}
+
+#[test]
+fn a_survivor_faces_only_the_test_that_changed() {
+    let mut project = shop();
+    let first = project.run();
+    project.tests[1].revision += 1;
+    assert_eq!(project.run_after(&first).mutated_runs(), [[1]]);
+}
+
+#[test]
+fn a_new_test_can_kill_survivors_and_unreached_mutants() {
+    let mut project = shop();
+    let first = project.run();
+    project.tests.push(calling(&[2, 3]).catching(2).catching(3));
+    assert_eq!(project.run_after(&first).statuses(), [Killed, Survived, Killed, Killed]);
+}
+
+#[test]
+fn a_kill_goes_when_its_test_is_weakened_or_deleted() {
+    let mut project = Project::plain(1, [calling(&[]), calling(&[0]).catching(0)]);
+    let first = project.run();
+    project.tests[1].effects.clear();
+    project.tests[1].revision += 1;
+    assert_eq!(project.run_after(&first).statuses(), [Survived]);
+    project.tests.pop();
+    assert_eq!(project.run_after(&first).statuses(), [NoCoverage]);
+}
+
+#[test]
+fn a_change_to_a_method_that_only_the_mutant_calls_has_it_judged_again() {
+    for (before, after) in [(Survived, Killed), (Killed, Survived)] {
+        let test_for = |status| if status == Killed { calling(&[0]).catching(0) } else { calling(&[0]) };
+        let mut project = Project::plain(2, [test_for(before)]);
+        project.methods[0].detour = Some(1);
+        let first = project.run();
+        project.methods[1].revision += 1;
+        project.tests[0] = test_for(after);
+        assert_eq!([first.statuses()[0], project.run_after(&first).statuses()[0]], [before, after]);
+    }
+}
+
+#[test]
+fn a_change_that_any_test_may_see_drops_everything() {
+    let tests = [calling(&[0]).catching(0), calling(&[1, 2, 3])];
+    let project = Project::new(&[Kind::Plain, Kind::Plain, Kind::Memoized, Kind::Lasting, Kind::AtLoad], tests);
+    let first = project.run();
+    let reused_after_editing = |method: usize| {
+        let mut project = project.clone();
+        project.methods[method].revision += 1;
+        project.run_after(&first).findings.reused
+    };
+    assert_eq!([1, 2, 3, 4].map(reused_after_editing), [1, 0, 0, 0]);
+    assert_eq!(Project { data_revision: 1, ..project }.run_after(&first).findings.reused, 0);
+}
+
+#[test]
+fn a_suite_that_has_turned_red_is_noticed_though_every_verdict_stands() {
+    let mut project = Project::plain(1, [calling(&[0]).catching(0)]);
+    let first = project.run();
+    project.tests.push(calling(&[]).with(Quirk::Broken));
+    assert!(matches!(project.run_with(&first.cache, &[]), Err(Obstacle::Failing(_))));
+}
+
+#[test]
+fn a_cache_of_format_1_opens_whole() {
+    let document = include_bytes!("cache_v1.json");
+    let stored = Stored::read(document, &[]).unwrap();
+    assert_eq!(serde_json::to_value(&stored).unwrap(), serde_json::from_slice::<Value>(document).unwrap());
+    let mut statuses: Vec<_> = stored.entries.values().map(|entry| entry.judgement.status).collect();
+    statuses.sort();
+    assert_eq!(statuses, [Killed, Survived, Survived, NoCoverage]);
+}
+
+#[test]
+fn a_cache_of_another_format_is_refused() {
+    let mut document: Value = serde_json::from_slice(include_bytes!("cache_v1.json")).unwrap();
+    document["mutagen_cache"] = 2.into();
+    assert!(Stored::read(document.to_string().as_bytes(), &[]).is_err());
+}

@@ -1,0 +1,130 @@
+//! Tests and machines that fail for reasons of their own.
+
+use super::project::{Effect, Project, Quirk, calling};
+use crate::findings::Status::{Killed, RuntimeError, Survived};
+use crate::plan::order::Ending;
+
+fn all(methods: usize) -> Vec<usize> {
+    (0..methods).collect()
+}
+
+#[test]
+fn a_flaky_test_kills_nothing() {
+    for period in 3..8 {
+        let tests = [calling(&all(10)).with(Quirk::FailsEvery(period)), calling(&all(10)).catching(9)];
+        let run = Project::plain(10, tests).run();
+        assert_eq!(run.statuses(), [&[Survived; 9][..], &[Killed]].concat(), "every {period}");
+        assert!(run.warns_of(0, "flaky") || run.findings.set_aside.len() == 1, "every {period}");
+    }
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn a_flaky_test_that_has_real_kills_gets_no_others() {
+    let test = (0..35).fold(calling(&all(60)), |test, method| test.catching(method));
+    let run = Project::plain(60, [test.with(Quirk::FailsEvery(113)), calling(&all(60))]).run();
+    assert_eq!(run.statuses()[35..], [Survived; 25]);
+}
+
+#[test]
+fn a_test_that_breaks_in_mid_run_gets_no_kills_from_then_on() {
+    let tests = [calling(&all(8)).catching(0).with(Quirk::BreaksAfter(7)), calling(&all(8))];
+    let run = Project::plain(8, tests).run();
+    assert_eq!(run.statuses()[1..], [Survived; 7]);
+    assert_eq!(run.findings.set_aside.len(), 1);
+}
+
+#[test]
+fn a_test_that_needs_an_earlier_one_keeps_only_its_real_kills() {
+    let run = Project::plain(2, [calling(&[]), calling(&[0, 1]).catching(1).with(Quirk::Needs(0))]).run();
+    assert_eq!(run.statuses(), [Survived, Killed]);
+    assert!(run.warns_of(1, "order"));
+}
+
+#[test]
+fn a_test_that_a_later_one_spoils_keeps_only_its_real_kills() {
+    // The first kill puts the spoiler ahead for the other mutants.
+    let tests = [calling(&[1, 2]).catching(2).with(Quirk::SpoiltBy(1)), calling(&[0, 1, 2]).catching(0)];
+    let run = Project::plain(3, tests).run();
+    assert_eq!(run.statuses(), [Killed, Survived, Killed]);
+    assert!(run.warns_of(0, "order"));
+}
+
+#[test]
+fn a_failure_that_needs_an_unusual_order_is_no_kill() {
+    let tests = [calling(&[1]).on(1, Effect::FailsAfter(1)), calling(&[0, 1]).catching(0)];
+    let run = Project::plain(2, tests).run();
+    assert!(run.mutated_runs().contains(&&[1, 0][..]));
+    assert_eq!(run.statuses(), [Killed, Survived]);
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn many_order_dependent_tests_do_not_exhaust_a_mutant() {
+    let dependants = vec![calling(&[0]).with(Quirk::Needs(0)); 40];
+    let tests = [vec![calling(&[])], dependants, vec![calling(&[]); 300]].concat();
+    assert_eq!(Project::plain(1, tests).run().statuses(), [Survived]);
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn in_a_large_suite_a_test_that_needs_one_of_another_file_still_kills() {
+    let tests = [vec![calling(&[]), calling(&[0]).catching(0).with(Quirk::Needs(0))], vec![calling(&[]); 1000]];
+    assert_eq!(Project::plain(1, tests.concat()).run().statuses(), [Killed]);
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn jobs_that_clash_over_a_port_kill_nothing() {
+    for seed in 0..20 {
+        let project = Project::plain(8, [calling(&all(8)).catching(3).with(Quirk::HoldsAPort)]);
+        let run = Project { jobs: 3, seed, ..project }.run();
+        let killed: Vec<usize> = all(8).into_iter().filter(|&method| run.statuses()[method] != Survived).collect();
+        assert_eq!(killed, [3], "seed {seed}");
+        assert!(run.warns_of(0, "another job"), "seed {seed}");
+    }
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn a_clash_kills_nothing_after_the_test_has_earned_trust() {
+    for seed in 0..20 {
+        // The port's first kill comes while the other job is busy with other tests.
+        let holder = calling(&[0, 6, 7, 8, 9]).catching(0).with(Quirk::HoldsAPort);
+        let project = Project::plain(10, [holder, calling(&[1, 2, 3, 4, 5])]);
+        let run = Project { jobs: 2, seed, ..project }.run();
+        assert_eq!(run.statuses()[1..], [Survived; 9], "seed {seed}");
+    }
+}
+
+#[test]
+fn one_mishap_changes_no_verdict() {
+    for mishap in [
+        Ending::Lost("its process died".to_owned()),
+        Ending::Signalled("KILL".to_owned()),
+        Ending::Deadline { seconds: 5.0, computing: false },
+    ] {
+        let project = Project { mishaps: vec![mishap.clone()], ..Project::plain(1, [calling(&[0])]) };
+        assert_eq!(project.run().statuses(), [Survived], "{mishap:?}");
+    }
+}
+
+#[test]
+fn a_worker_that_keeps_failing_gives_an_error_that_is_not_cached() {
+    let project = Project::plain(1, [calling(&[0]).catching(0)]);
+    let run = Project { mishaps: vec![Ending::Lost("its process died".to_owned()); 100], ..project.clone() }.run();
+    assert_eq!(run.statuses(), [RuntimeError]);
+    assert!(run.reason(0).contains("its process died"));
+    assert_eq!(project.run_after(&run).statuses(), [Killed]);
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn verdicts_reached_during_an_outage_are_not_cached() {
+    let healthy = Project::plain(3, [calling(&all(3)).catching(0).catching(1).catching(2), calling(&[1])]);
+    let mut project = healthy.clone();
+    project.tests[0].quirk = Some(Quirk::BreaksAfter(6));
+    let run = project.run();
+    assert_eq!(run.findings.set_aside.len(), 1);
+    assert_eq!(healthy.run_after(&run).statuses(), [Killed; 3]);
+}

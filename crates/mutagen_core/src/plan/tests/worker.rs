@@ -1,0 +1,222 @@
+//! Turns an order into the journal and the ending that a Ruby worker would give.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use serde_json::{Value, json};
+
+use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE, test_file};
+use crate::findings::Status;
+use crate::plan::order::{Ending, Host, Order, TestId};
+
+const TEST_SECONDS: f64 = 0.001;
+
+/// The memory of one process, which its forks inherit.
+#[derive(Clone, Default)]
+struct Process {
+    mutant: Option<usize>,
+    mutant_ran: bool,
+    memoized: BTreeSet<usize>,
+    tests_run: BTreeSet<usize>,
+    /// Methods, since the last journal line that gave them.
+    hits: BTreeSet<usize>,
+}
+
+impl Process {
+    fn booted(project: &Project, mutant: Option<usize>) -> Self {
+        let mut process = Self { mutant, ..Self::default() };
+        for method in (0..project.methods.len()).filter(|&method| project.methods[method].kind == Kind::AtLoad) {
+            process.call(project, method);
+        }
+        process
+    }
+
+    fn cannot_load(&self, project: &Project) -> bool {
+        self.mutant_ran && self.mutant.is_some_and(|method| project.methods[method].mutant_breaks_loading)
+    }
+
+    fn call(&mut self, project: &Project, method: usize) {
+        if project.methods[method].kind == Kind::Memoized && !self.memoized.insert(method) {
+            return;
+        }
+        self.hits.insert(method);
+        if self.mutant == Some(method) {
+            self.mutant_ran = true;
+            self.hits.extend(project.methods[method].detour);
+        }
+    }
+
+    /// What stops the test, of the causes that lie within the process.
+    fn run(&mut self, project: &Project, number: usize) -> Option<Effect> {
+        let test = &project.tests[number];
+        test.calls.iter().for_each(|&method| self.call(project, method));
+        self.tests_run.insert(number);
+        match test.quirk {
+            Some(Quirk::Broken) => return Some(Effect::Fails),
+            Some(Quirk::Needs(other)) if !self.tests_run.contains(&other) => return Some(Effect::Fails),
+            Some(Quirk::SpoiltBy(other)) if self.tests_run.contains(&other) => return Some(Effect::Fails),
+            _ => {}
+        }
+        match *test.effects.get(&self.mutant.filter(|_| self.mutant_ran)?)? {
+            Effect::FailsAfter(other) => self.tests_run.contains(&other).then_some(Effect::Fails),
+            effect => Some(effect),
+        }
+    }
+}
+
+/// What the whole suite says of a mutant, in one process and in the usual order.
+pub fn plain_verdict(project: &Project, mutant: usize) -> Status {
+    let mut process = Process::booted(project, Some(mutant));
+    if process.cannot_load(project) {
+        return Status::Killed;
+    }
+    match (0..project.tests.len()).find_map(|test| process.run(project, test)) {
+        Some(Effect::Loops | Effect::Hangs) => Status::Timeout,
+        Some(_) => Status::Killed,
+        None if process.mutant_ran => Status::Survived,
+        None => Status::NoCoverage,
+    }
+}
+
+pub struct Worker<'project> {
+    project: &'project Project,
+    /// By method: its own probe, and its mutant's.
+    probes: Vec<[u32; 2]>,
+    primed: Process,
+    runs: HashMap<usize, u32>,
+    mishaps: VecDeque<Ending>,
+    journal: Vec<u8>,
+}
+
+impl<'project> Worker<'project> {
+    pub fn new(project: &'project Project, probes: Vec<[u32; 2]>) -> Self {
+        let mishaps = project.mishaps.iter().cloned().collect();
+        Self { project, probes, primed: Process::default(), runs: HashMap::new(), mishaps, journal: Vec::new() }
+    }
+
+    pub fn boot(&mut self) -> Vec<u8> {
+        let tests = (0..self.project.tests.len()).map(|test| {
+            let name = format!("t{test}");
+            json!({ "key": name, "name": name, "files": [format!("{ROOT}/{}", test_file(test))], "line": 1 })
+        });
+        let tests: Vec<Value> = tests.collect();
+        self.write("suite", json!({ "tests": tests, "shuffled": self.project.shuffled, "libraries": ["/gems/"] }));
+        let probes = self.drain(&mut Process::booted(self.project, None));
+        self.write("setup", json!({ "probes": probes, "loaded": [format!("{ROOT}/{SOURCE}")] }));
+        std::mem::take(&mut self.journal)
+    }
+
+    /// `None` if a test failed.
+    pub fn prime(&mut self, tests: &[TestId]) -> Option<Vec<u8>> {
+        let mut process = Process::default();
+        if tests.iter().any(|&test| process.run(self.project, test as usize).is_some()) {
+            return None;
+        }
+        let probes = self.drain(&mut process);
+        self.primed = process;
+        self.write("setup", json!({ "probes": probes }));
+        Some(std::mem::take(&mut self.journal))
+    }
+
+    /// `company` has the tests of the orders that ran at the same time.
+    pub fn carry_out(&mut self, order: &Order, company: &[TestId]) -> (Vec<u8>, Ending) {
+        let switched = order.switch.map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == probe).unwrap());
+        let mutant = switched.or(order.splice);
+        let mut process = match order.host {
+            Host::Primed => Process { mutant: switched, ..self.primed.clone() },
+            Host::Slot => Process { mutant: switched, ..Process::default() },
+            Host::Loader | Host::Fresh => Process::booted(self.project, mutant),
+        };
+        let mishap = mutant.and_then(|_| self.mishaps.pop_front());
+        let ending = self.run_tests(&mut process, order, company, mishap);
+        if process.mutant_ran || (order.splice.is_some() && !order.host.is_booted()) {
+            self.write("in_effect", json!({}));
+        }
+        (std::mem::take(&mut self.journal), ending)
+    }
+
+    fn run_tests(
+        &mut self,
+        process: &mut Process,
+        order: &Order,
+        company: &[TestId],
+        mishap: Option<Ending>,
+    ) -> Ending {
+        if process.cannot_load(self.project) {
+            let probes = self.drain(process);
+            self.write("abandoned", json!({ "failure": { "message": "NameError", "frames": [] }, "probes": probes }));
+            return Ending::Exited(98);
+        }
+        if order.trace.is_some() {
+            process.hits.clear();
+        }
+        for &test in &order.tests {
+            self.write("started", json!({ "test": test }));
+            let effect = self.run_test(process, test, order, company);
+            if let Some(ending) = mishap.clone().or_else(|| self.end_early(process, effect?)) {
+                return ending;
+            }
+            self.finish_test(process, test, order, company, effect.is_some());
+            if effect.is_some() && order.fail_fast {
+                break;
+            }
+        }
+        let probes = self.drain(process);
+        self.write("done", json!({ "probes": probes }));
+        Ending::Exited(97)
+    }
+
+    fn run_test(&mut self, process: &mut Process, test: TestId, order: &Order, company: &[TestId]) -> Option<Effect> {
+        let runs = self.runs.entry(test as usize).or_default();
+        *runs += 1;
+        let upset = match self.project.tests[test as usize].quirk {
+            Some(Quirk::FailsEvery(period)) => runs.is_multiple_of(period),
+            Some(Quirk::BreaksAfter(last)) => *runs > last,
+            Some(Quirk::HoldsAPort) => company.contains(&test),
+            Some(Quirk::NeedsTheBootThread) => order.host != Host::Fresh,
+            _ => false,
+        };
+        process.run(self.project, test as usize).or(upset.then_some(Effect::Fails))
+    }
+
+    fn end_early(&mut self, process: &mut Process, effect: Effect) -> Option<Ending> {
+        match effect {
+            Effect::Fails | Effect::FailsAfter(_) => None,
+            Effect::Crashes => Some(Ending::Signalled("SEGV".to_owned())),
+            Effect::Hangs => Some(Ending::Deadline { seconds: 5.0, computing: false }),
+            Effect::Loops => {
+                let probes = self.drain(process);
+                self.write("runaway", json!({ "turns": 60_000, "probes": probes }));
+                Some(Ending::Exited(98))
+            }
+        }
+    }
+
+    /// A traced test that passed, and a quick one that failed, may be run once more.
+    fn finish_test(&mut self, process: &mut Process, test: TestId, order: &Order, company: &[TestId], failed: bool) {
+        let probes = self.drain(process);
+        let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
+        let inputs = vec![0; probes.len()];
+        self.write(
+            "finished",
+            json!({ "seconds": TEST_SECONDS, "failure": failure, "probes": probes, "inputs": inputs }),
+        );
+        if failed && TEST_SECONDS < order.retry_within {
+            let again = self.run_test(process, test, order, company);
+            self.write(if again.is_some() { "failed_again" } else { "passed_again" }, json!({}));
+        } else if !failed && order.trace.is_some_and(|trace| trace.repeat_seconds.is_some()) {
+            self.write("repeating", json!({}));
+            self.run_test(process, test, order, company);
+            let again = self.drain(process);
+            let changed: Vec<&u32> = probes.iter().filter(|probe| !again.contains(probe)).collect();
+            self.write("repeated", json!({ "seconds": TEST_SECONDS, "changed": changed }));
+        }
+    }
+
+    fn drain(&self, process: &mut Process) -> Vec<u32> {
+        std::mem::take(&mut process.hits).into_iter().flat_map(|method| self.probes[method]).collect()
+    }
+
+    fn write(&mut self, event: &str, fields: Value) {
+        self.journal.extend(format!("{}\n", json!({ event: fields })).bytes());
+    }
+}
