@@ -46,7 +46,7 @@ module Mutagen
         @launcher.greet(line, within: @timeout)
       end
 
-      # Its threads may hold a port or a lock that a fresh process needs.
+      # Unless it has databases to drop at the end.
       def retire
         @launcher.stop(@line) unless @databases
       end

@@ -29,6 +29,11 @@ module Mutagen
                 "Check that its tests run without Mutagen.")
         end
 
+        def slot_failed(reason, jobs)
+          advice = "If they use a fixed port or file, try --jobs 1, or vary it by TEST_ENV_NUMBER." if jobs > 1
+          error("the suite's hooks failed:", indent(reason, 8), "Check that the tests run without Mutagen.", *advice)
+        end
+
         private
 
         def failing(tests)

@@ -49,12 +49,13 @@ module Mutagen
 
       # A file that should have gone may be what failed a test, so that order is carried out again without it.
       def carry_out(lane, order)
-        result = beside_others { lane.carry_out(order) }
-        return result unless @leftovers.any?
+        moved_before = @leftovers.moved.size
+        result, untidy = beside_others { [lane.carry_out(order), @leftovers.any?] }
+        return result unless untidy
 
         alone do
           @leftovers.tidy
-          result = lane.carry_out(order) if @lanes.size > 1
+          result = lane.carry_out(order) if @lanes.size > 1 && @leftovers.moved.size > moved_before
           @leftovers.tidy
         end
         result

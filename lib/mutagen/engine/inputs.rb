@@ -8,7 +8,8 @@ module Mutagen
       APP_ROOT = %r{\A(?:(?:spec|test)/(?:dummy|internal)/)?}
       # What tools and test runs write, and what the lockfiles stand for.
       WRITTEN = %r{#{APP_ROOT}(?:tmp|log|coverage|storage|pkg|target|vendor/bundle|\.bundle|\.idea|\.vscode|\.yardoc|
-                   (?:spec|test)/tmp|spec/examples\.txt|\.rspec_status|db/[^/]+\.sqlite3[^/]*)\z}x
+                   (?:spec|test)/(?:tmp|reports)|spec/examples\.txt|\.rspec_status|db/[^/]+\.sqlite3[^/]*|
+                   (?:spec/|test/)?(?:debug|test)\.(?:log|sqlite3[^/]*))\z}x
       ANYWHERE = /\A(?:\.git|node_modules|mutagen-results|\.DS_Store|\.mutagen\.ya?ml|\..*\.sw.|.*\.\d+\.tmp)\z/
       # Reports and caches that earlier runs were told to put elsewhere.
       OUR_OUTPUT = /\A\{\s*"(?:schemaVersion|mutagen_cache|state)"|<meta name="generator" content="Mutagen/
@@ -65,6 +66,7 @@ module Mutagen
         locked = gemfile && ["#{gemfile}.lock", gemfile.sub(/\.rb\z/, ".locked")].find { |file| File.file?(file) }
         installed = -> { Gem.path.flat_map { |folder| Dir.glob("specifications/*", base: folder) }.sort }
         { "the Ruby version" => Core.digest([RUBY_ENGINE, RUBY_VERSION]), "Mutagen's version" => Core.digest([VERSION]),
+          "the locale" => Core.digest([Encoding.find("locale").name]),
           "the set of gems" => Core.digest(locked ? [File.binread(locked)] : installed.call) }
       end
 

@@ -30,17 +30,27 @@ module Mutagen
         [journal, ending]
       end
 
+      # Starts the slot. Returns where its background threads were started.
+      def start = host("slot") && @threads
+
       def warm
         @warm = true
         @hosts.key?("slot") ? warm_up(@hosts["slot"]) : host("slot")
-      rescue Line::Broken => e
-        raise Complaint.about({ breakdown: e.message })
+      rescue Line::Broken
+        dismiss("slot")
+        host("slot")
       end
 
+      # Returns whether the tests passed.
       def prime(tests, journal)
         @priming = { prime: tests, journal: journal }
-        host("primed")
+        host("primed") && true
+      rescue Line::Broken
+        dismiss("primed")
+        false
       end
+
+      def dismiss_slots = %w[primed slot].each { |kind| dismiss(kind) }
 
       # Runs the suite's last hooks. They fail for want of tests as often as not, so only what they ran matters.
       def finish(journal)
@@ -57,6 +67,8 @@ module Mutagen
       def journal_name = "journal-#{number}"
 
       def start_child(order)
+        # A fresh process runs the suite's hooks, which may want a port that the slot holds.
+        dismiss_slots if order[:host] == "fresh"
         command = { order: for_worker(order) }
         reply = host(order[:host]).ask(command, within: @patience)
         return reply.fetch(:child) unless reply[:too_late]
@@ -113,7 +125,7 @@ module Mutagen
 
       def start_slot
         line = @hosts["slot"] = @boot.fork_slot(number)
-        line.await(within: @patience)
+        @threads = line.await(within: @patience).fetch(:threads)
         warm_up(line) if @warm
         line
       end

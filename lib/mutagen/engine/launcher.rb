@@ -63,6 +63,8 @@ module Mutagen
         @environment ||= begin
           inherited = defined?(::Bundler.original_env) ? ::Bundler.original_env : ENV.to_h
           inherited.merge("BUNDLE_GEMFILE" => @project.gemfile, "MUTAGEN" => "1", Reaper::MARK => scratch.root,
+                          # Children exit without the finalizers that would remove their temporary files.
+                          "TMPDIR" => scratch.path("t").tap { |folder| Dir.mkdir(folder, 0o700) },
                           "OBJC_DISABLE_INITIALIZE_FORK_SAFETY" => ("YES" if RUBY_PLATFORM.include?("darwin")),
                           # Set when a project's tests run Mutagen, under Mutagen.
                           "MUTAGEN_PARENT" => nil).compact

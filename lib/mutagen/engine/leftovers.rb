@@ -7,7 +7,7 @@ module Mutagen
     class Leftovers
       # They are moved and not deleted, in case one was the user's.
       KEPT_IN = "#{Settings::RESULTS}/leftovers".freeze
-      NEVER_WATCHED = %r{(?:\A|/)(?:\.git|node_modules|vendor|#{Settings::RESULTS}|tmp/cache)\z}
+      NEVER_WATCHED = %r{(?:\A|/)(?:\.git|node_modules|vendor|#{Settings::RESULTS}|tmp/cache|app|lib|config)\z}
       # An editor's, or a run's own.
       NEVER_MOVED = /\A\.mutagen|\A#{Settings::RESULTS}\z|\.\d+\.tmp\z|\.sw.\z|~\z|\.rb\z|-(?:journal|wal|shm)\z/
 
@@ -46,7 +46,8 @@ module Mutagen
       private
 
       def found
-        @watched.flat_map { |folder, names| (names_in(folder) - names).map { |name| join(folder, name) } }
+        entries = @watched.flat_map { |folder, names| (names_in(folder) - names).map { |name| join(folder, name) } }
+        entries.select { |entry| entry.start_with?("tmp/") || Dir.glob("**/*.rb", base: @project.path(entry)).empty? }
       end
 
       def survey(folder)

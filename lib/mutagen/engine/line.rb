@@ -9,9 +9,6 @@ module Mutagen
       # The worker died, stopped answering, or reported that it cannot go on.
       class Broken < StandardError; end
 
-      # It is still there, but did not answer in time.
-      class Silent < Broken; end
-
       POLL_SECONDS = 0.05
 
       attr_reader :path
@@ -38,7 +35,7 @@ module Mutagen
       def await(within:)
         deadline = Stopwatch.now + within
         until (reply = poll)
-          raise Silent, "it did not answer within #{within.round} s (boot_timeout)" if Stopwatch.now > deadline
+          raise Broken, "it did not answer within #{within.round} s (boot_timeout)" if Stopwatch.now > deadline
         end
         reply
       end

@@ -25,8 +25,12 @@ module Mutagen
         judge
         write_stats(ENV.fetch("MUTAGEN_STATS")) if ENV.key?("MUTAGEN_STATS")
         @boot.revive
-      rescue SystemCallError => e
+      rescue Line::Broken => e
+        raise Complaint.slot_failed(e.message, @jobs)
+      rescue Errno::ENOSPC, Errno::EDQUOT, Errno::EROFS, Errno::EACCES => e
         raise InternalError, "cannot use the temporary folder #{Dir.tmpdir}: #{Error.reason(e)}. See TMPDIR."
+      rescue SystemCallError => e
+        raise InternalError, "cannot run the workers: #{e.message}. Try fewer --jobs."
       end
 
       def close
@@ -41,7 +45,6 @@ module Mutagen
 
       def prepare(show_output)
         manifest = @suite.manifest
-        @suite.notes.each { |note| @progress.note(note) }
         @scratch = Scratch.new
         @launcher = Launcher.new(@project, @scratch, show_output: show_output)
         @scratch.dump("manifest", manifest.merge(code_manifest, project_manifest, show_output: show_output))
@@ -66,11 +69,25 @@ module Mutagen
         @boot.start
         seconds = @stopwatch.lap(:boot)
         @jobs = possible_jobs
-        @tests = @planner.booted(@scratch.read(SETUP_JOURNAL), seconds: seconds, jobs: @jobs, threads: @boot.threads)
-        @boot.retire if @planner.status[:fresh_only]
         @leftovers = Leftovers.new(@project)
         @dispatcher = Dispatcher.new(@planner, Array.new(@jobs) { |number| lane(number) }, @leftovers)
+        @tests = @planner.booted(@scratch.read(SETUP_JOURNAL), seconds: seconds, jobs: @jobs, threads: threads,
+                                                               notices: @suite.notes)
+        retire_forks if @planner.status[:fresh_only]
         @stopwatch.lap(:boot)
+      end
+
+      # Suite hooks start threads too.
+      def threads
+        found = @boot.threads.dup
+        @dispatcher.each_lane { |lane| found.concat(lane.start) } unless @planner.status[:fresh_only]
+        found
+      end
+
+      # Their threads may hold a port or a lock that a fresh process needs.
+      def retire_forks
+        @dispatcher.each_lane(&:dismiss_slots)
+        @boot.retire
       end
 
       def lane(number) = Lane.new(number, launcher: @launcher, boot: @boot, planner: @planner, settings: @settings)
@@ -98,10 +115,9 @@ module Mutagen
         tests = @planner.core.warmed(@scratch.read(SETUP_JOURNAL))
         return if tests.empty?
 
-        @dispatcher.each_lane { |lane| lane.prime(tests, @scratch.path(PRIMING_JOURNAL)) }
-        @scratch.read(PRIMING_JOURNAL)
-      rescue Line::Broken
-        nil
+        outcomes = []
+        @dispatcher.each_lane { |lane| outcomes << lane.prime(tests, @scratch.path(PRIMING_JOURNAL)) }
+        @scratch.read(PRIMING_JOURNAL) if outcomes.all?
       end
 
       def judge

@@ -5,6 +5,8 @@ module Mutagen
     # Which framework runs the project's tests, and from which files.
     class TestSuite
       TEST_FILE = %r{(?:_spec|_test|/test_(?!helper\.)[^/]*)\.rb\z}
+      SUFFIXED = /_(?:spec|test)\.rb\z/
+      DEFINES_TESTS = /^\s*(?:def test_|(?:test|it|should)[ (]["'])/
       NOT_TESTS = %r{\A(?:spec|test)/(?:dummy|internal|fixtures)/}
       SYSTEM_FOLDERS = %w[spec/system/ test/system/].freeze
 
@@ -16,7 +18,7 @@ module Mutagen
       def framework = @framework ||= @settings.test_command ? "command" : @settings.test_runner || detect_framework
 
       # Every file that is named like a test, whether or not this run uses it.
-      def known_files = @known_files ||= (@project.test_paths.grep(TEST_FILE).grep_v(NOT_TESTS) | chosen_files).sort
+      def known_files = @known_files ||= (usual_files | chosen_files).sort
 
       # What a worker needs in order to load the suite. RSpec finds its own files unless some were chosen.
       def manifest
@@ -39,6 +41,13 @@ module Mutagen
       private
 
       def absolute(file) = @project.path(file)
+
+      # Where tests are named *_test.rb, a test_*.rb is a helper, unless it defines tests.
+      def usual_files
+        suffixed, prefixed = @project.test_paths.grep(TEST_FILE).grep_v(NOT_TESTS).partition { _1.match?(SUFFIXED) }
+        prefixed.select! { Files.read(absolute(_1)).match?(DEFINES_TESTS) } if prefixed.size < suffixed.size
+        suffixed + prefixed
+      end
 
       def chosen_files
         @chosen_files ||= @settings.tests.flat_map do |pattern|

@@ -31,6 +31,7 @@ module MutagenWorker
         # rubocop:enable Security/MarshalLoad
         journal = Journal.new(order[:journal])
         sources = Sources.new(manifest[:sources])
+        sources.before_load = ->(_path) { keep_lockfile } unless order[:trace]
         sources.splice(*order[:splice], journal) if order[:splice]
         recorder_for(order, manifest).attach(journal, spawned: true)
       end
@@ -39,6 +40,11 @@ module MutagenWorker
 
       # Bundler.with_unbundled_env goes back to a copy of the environment from before Bundler loaded.
       def environments = defined?(::Bundler::ORIGINAL_ENV) ? [ENV, ::Bundler::ORIGINAL_ENV] : [ENV]
+
+      # A gemspec may be loading a mutated version, which Bundler would write there.
+      def keep_lockfile
+        ::Bundler::Definition.no_lock = true if defined?(::Bundler::Definition)
+      end
 
       def put_first(environment, name, item, separator)
         value = environment[name].to_s

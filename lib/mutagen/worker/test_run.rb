@@ -55,7 +55,7 @@ module MutagenWorker
     def before_tests = nil
 
     def finish_retry(failure)
-      @journal.write(:failed_again) if failure
+      @journal.write(failure ? :failed_again : :passed_again)
       @retrying = false
     end
 

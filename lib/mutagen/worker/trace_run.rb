@@ -65,7 +65,7 @@ module MutagenWorker
     # Every test while that is cheap; after that, only those that reach something new.
     def repeat?(counts)
       allowance = @order[:trace][:repeat_seconds]
-      return false if allowance.nil? || counts.empty?
+      return false if allowance.nil?
 
       probes = counts.keys
       return false if @repeat_seconds > allowance && probes.all? { |probe| @repeats[probe].positive? }

@@ -95,7 +95,7 @@ impl Accusation {
             }
             (false, Outcome::Stopped(stop)) if self.alone => {
                 if let Some(test) = stop.culprit.filter(|_| reputation.has_passed(self.control_host, &self.sequence)) {
-                    reputation.put_aside(test, "it is flaky: it passed and then failed, unmutated");
+                    reputation.put_aside_as_flaky(test);
                 }
                 self.close(Ruling::Unmutated(stop));
             }

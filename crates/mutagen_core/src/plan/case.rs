@@ -35,8 +35,6 @@ pub struct Verdict {
     pub killers: Vec<TestId>,
     /// It faced tests beyond those that reach it.
     pub wide: bool,
-    /// Nothing but a fault of the run led to it, so it is not worth keeping.
-    pub accidental: bool,
 }
 
 pub enum Step {
@@ -55,7 +53,8 @@ pub struct Case {
     verdict: Option<Verdict>,
     /// Tests whose failure did not hold up, once for each time.
     unproven: Vec<TestId>,
-    left_out: Vec<TestId>,
+    /// Tests that it could not be made to face.
+    pub left_out: Vec<TestId>,
     /// The best-first run had all the tests that matter.
     complete: bool,
     losses: u32,
@@ -147,7 +146,10 @@ impl Case {
     }
 
     fn best_first(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
-        let at_load = self.route.reach == Reach::AtLoad;
+        if court.reputation.priming_failed {
+            self.route.host = self.route.host.max(Host::Slot);
+        }
+        let at_load = self.route.load_time && self.route.host != Host::Slot;
         let mut tests = if at_load { court.wider(target, Reach::AtLoad) } else { court.reaching(target) };
         tests.retain(|&test| self.still_counts(court, test));
         let planned = tests.len();
@@ -234,6 +236,14 @@ impl Case {
             }
             () if !has_tests => (Status::NoCoverage, None),
             () if !in_effect => (Status::NoCoverage, Some("the tests that once reached it did not again".to_owned())),
+            () if !self.left_out.is_empty() => {
+                let names: Vec<&str> =
+                    self.left_out.iter().map(|&test| court.trace.test(test).test.name.as_str()).collect();
+                (
+                    Status::Survived,
+                    Some(format!("did not face tests that fail for other reasons: {}", names.join(", "))),
+                )
+            }
             () if wide && !court.faces_all_tests() => {
                 let (faced, all) = (court.wider(target, self.route.reach).len(), court.trace.tests.len());
                 (
@@ -243,7 +253,7 @@ impl Case {
             }
             () => (Status::Survived, None),
         };
-        self.verdict = Some(Verdict { status, reason, killers: Vec::new(), wide, accidental: false });
+        self.verdict = Some(Verdict { status, reason, killers: Vec::new(), wide });
     }
 
     fn rule(&mut self, court: &mut Court, target: &Target, stop: Stop, ruling: Ruling) {
@@ -256,7 +266,7 @@ impl Case {
         }
         self.retrials += 1;
         if self.retrials > MOST_RETRIALS {
-            self.fail(format!("its tests keep failing for other reasons, last with: {}", stop.reason), true);
+            self.fail(format!("its tests keep failing for other reasons, last with: {}", stop.reason));
         }
     }
 
@@ -283,7 +293,6 @@ impl Case {
             reason: Some(stop.reason),
             killers: stop.culprit.into_iter().collect(),
             wide: false,
-            accidental: false,
         });
     }
 
@@ -313,8 +322,17 @@ impl Case {
         let can_go_colder = self.route.host != Host::Fresh;
         match unmutated.culprit {
             Some(test) if !court.reputation.runs(test) => {}
-            _ if self.route.host == Host::Primed => self.route.host = Host::Slot,
-            Some(test) if self.stage == Stage::BestFirst => court.reputation.depends_on_order(test),
+            _ if self.route.host == Host::Primed => {
+                court.reputation.priming_failed |= unmutated.cause != Cause::Failure;
+                self.route.host = Host::Slot;
+            }
+            Some(test) if self.stage == Stage::BestFirst => {
+                court.reputation.depends_on_order(test);
+                // Where many tests do, finding each would take a run.
+                if self.retrials > 0 {
+                    self.stage = Stage::UsualOrder;
+                }
+            }
             Some(_) if can_go_colder && court.trace.suite_seconds() < CHEAP_SUITE_SECONDS => {
                 self.route.host = Host::Fresh;
             }
@@ -323,7 +341,7 @@ impl Case {
                 self.left_out.push(test);
             }
             None if can_go_colder => self.route.host = Host::Fresh,
-            _ => self.fail(format!("its tests fail here without the mutant too: {}", unmutated.reason), false),
+            _ => self.fail(format!("its tests fail here without the mutant too: {}", unmutated.reason)),
         }
     }
 
@@ -336,14 +354,13 @@ impl Case {
             self.accusation = None;
             self.stage = Stage::UsualOrder;
             if self.verdict.is_none() {
-                self.fail(format!("the worker failed: {reason}"), true);
+                self.fail(format!("the worker failed: {reason}"));
             }
         }
     }
 
-    fn fail(&mut self, reason: String, accidental: bool) {
-        self.evidence.depends_on_everything = true;
+    fn fail(&mut self, reason: String) {
         let status = Status::RuntimeError;
-        self.verdict = Some(Verdict { status, reason: Some(reason), killers: Vec::new(), wide: false, accidental });
+        self.verdict = Some(Verdict { status, reason: Some(reason), killers: Vec::new(), wide: false });
     }
 }

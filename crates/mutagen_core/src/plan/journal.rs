@@ -1,5 +1,7 @@
 //! Reads what a worker's process wrote down (`lib/mutagen/worker/journal.rb`).
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::codebase::Probe;
@@ -21,6 +23,8 @@ pub struct SuiteListing {
     pub shuffled: bool,
     /// A filter that cuts the suite down, such as a stray `focus` tag.
     pub filter: Option<String>,
+    /// Tests that need a browser, and were left out.
+    pub browser_tests: usize,
     /// Folders that hold Ruby's and the gems' code.
     pub libraries: Vec<String>,
 }
@@ -95,6 +99,7 @@ enum Event {
     Started { test: Option<TestId> },
     Finished(Turn),
     FailedAgain {},
+    PassedAgain {},
     Repeating {},
     Repeated(Repeat),
     Hooks(Hooks),
@@ -117,8 +122,8 @@ pub struct Journal {
     pub elsewhere: Vec<Probe>,
     /// The switched site was reached, or the spliced file was loaded.
     pub in_effect: bool,
-    /// The test that failed was run once more, and failed again.
-    pub failed_again: bool,
+    /// How it went if the test that failed was run once more.
+    pub failed_again: Option<bool>,
     /// The mutant changed which tests exist.
     pub reshaped: bool,
     /// Every test that it meant to run had its turn.
@@ -128,6 +133,7 @@ pub struct Journal {
     /// A loop passed its budget.
     pub runaway: Option<Closing>,
     in_test: bool,
+    elsewhere_in_repeat: Option<HashSet<Probe>>,
 }
 
 impl Journal {
@@ -164,10 +170,12 @@ impl Journal {
                 let elsewhere = std::mem::take(&mut turn.elsewhere);
                 *turn = Turn { test: turn.test, finished: true, failure, elsewhere, ..result };
             }
-            (Event::FailedAgain {}, _) => self.failed_again = true,
-            (Event::Repeating {}, _) => self.in_test = true,
-            (Event::Repeated(repeat), Some(turn)) => {
-                self.in_test = false;
+            (Event::FailedAgain {}, _) => self.failed_again = Some(true),
+            (Event::PassedAgain {}, _) => self.failed_again = Some(false),
+            (Event::Repeating {}, _) => self.elsewhere_in_repeat = Some(HashSet::new()),
+            (Event::Repeated(mut repeat), Some(turn)) => {
+                let again = self.elsewhere_in_repeat.take().unwrap_or_default();
+                repeat.changed.extend(turn.elsewhere.iter().filter(|probe| !again.contains(probe)));
                 turn.repeat = Some(repeat);
             }
             (Event::Hooks(mut hooks), _) => {
@@ -179,7 +187,10 @@ impl Journal {
                 self.abandoned = Some(Closing { failure: Some(failure), ..Closing::default() });
             }
             (Event::Elsewhere { probe }, Some(turn)) if self.in_test => turn.elsewhere.push(probe),
-            (Event::Elsewhere { probe }, _) => self.elsewhere.push(probe),
+            (Event::Elsewhere { probe }, _) => match &mut self.elsewhere_in_repeat {
+                Some(probes) => _ = probes.insert(probe),
+                None => self.elsewhere.push(probe),
+            },
             (Event::InEffect {}, _) => self.in_effect = true,
             (Event::Reshaped {}, _) => self.reshaped = true,
             (Event::Done(closing), _) => self.done = Some(closing),

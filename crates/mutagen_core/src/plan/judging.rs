@@ -1,11 +1,11 @@
 //! Hands the mutants out to the jobs, and turns their cases into judgements.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
+use super::audit::Audit;
 use super::case::{Case, Step, Verdict};
 use super::codebase::Target;
 use super::journal::Journal;
-use super::limits;
 use super::order::{Ending, Host, Next, Order, TestId};
 use super::ranking::nearest_first;
 use super::route::{Court, Reach, Route};
@@ -23,9 +23,7 @@ pub struct Judging {
     open: HashMap<usize, (Case, f64)>,
     /// Mutants by the test that killed them, in case it turns out to be flaky.
     kills: HashMap<TestId, Vec<usize>>,
-    /// Killers that have not been seen to pass since their last kill.
-    unaudited: BTreeSet<TestId>,
-    auditing: bool,
+    audit: Audit,
     /// Survivors in the cache that no change has given a test to face.
     pub cleared: usize,
     pub stats: Stats,
@@ -81,7 +79,7 @@ impl Judging {
             self.reopen_doubted_kills(court, ledger);
             let Some((mut case, seconds)) = self.open.remove(&job).or_else(|| Some((self.queue.pop_front()?, 0.0)))
             else {
-                return if self.open.is_empty() && !self.auditing { self.audit(court) } else { Next::Wait };
+                return if self.open.is_empty() { self.audit.next(job, court) } else { Next::Wait };
             };
             match case.next(court) {
                 Step::Run(order) => {
@@ -96,10 +94,8 @@ impl Judging {
     pub fn record(&mut self, job: usize, court: &mut Court, run: (&Order, &Journal, &Ending), seconds: f64) {
         let (order, journal, ending) = run;
         let Some((case, spent)) = self.open.get_mut(&job) else {
-            self.auditing = false;
             self.stats.seconds.controls += seconds;
-            let failed = journal.turns.iter().filter(|turn| turn.failure.is_some()).filter_map(|turn| turn.test);
-            return failed.for_each(|test| court.reputation.doubt(test));
+            return self.audit.record(journal, court.reputation);
         };
         case.record(court, order, journal, ending);
         if order.switch.is_none() && order.splice.is_none() {
@@ -120,20 +116,6 @@ impl Judging {
         );
     }
 
-    /// Controls are remembered, so a test that broke for good in mid-run would go on killing. At the end all the
-    /// killers run once more with no mutant, and the kills of any that fails are judged again.
-    fn audit(&mut self, court: &Court) -> Next {
-        let mut tests: Vec<TestId> = std::mem::take(&mut self.unaudited).into_iter().collect();
-        tests.retain(|&test| court.reputation.runs_in_any_order(test) && !court.reputation.is_suspect(test));
-        if tests.is_empty() {
-            return Next::Done;
-        }
-        self.auditing = true;
-        let host = if court.fresh_only { Host::Fresh } else { Host::Slot };
-        let deadline = limits::deadline(court.settings, court.trace, host, &tests);
-        Next::Order(Order::unmutated("control", host, tests, deadline))
-    }
-
     fn reopen(&mut self, index: usize, route: Route, court: &Court, ledger: &mut Ledger) {
         ledger.judgements[index] = None;
         ledger.cache.forget(&court.codebase.targets[index]);
@@ -152,7 +134,9 @@ impl Judging {
         let target = &court.codebase.targets[case.target];
         if let Some(&killer) = verdict.killers.first() {
             self.kills.entry(killer).or_default().push(case.target);
-            self.unaudited.extend(case.evidence.killed_on_old_control.then_some(killer));
+            if case.evidence.killed_on_old_control {
+                self.audit.add(killer);
+            }
         }
         let mut judgement = Judgement {
             status: verdict.status,
@@ -172,7 +156,7 @@ impl Judging {
             seconds,
             killer_seconds.unwrap_or(case.evidence.faced_seconds),
         );
-        if !verdict.accidental {
+        if worth_keeping(court, case, verdict.status, verdict.wide) {
             ledger.cache.store(target, &judgement, dependencies(court, case, verdict.status, verdict.wide));
         }
         ledger.judgements[case.target] = Some(judgement);
@@ -190,7 +174,7 @@ fn foregone_verdict(court: &Court, target: &Target, route: Route) -> Option<Verd
         }
         _ => return None,
     };
-    Some(Verdict { status, reason, killers: Vec::new(), wide: false, accidental: false })
+    Some(Verdict { status, reason, killers: Vec::new(), wide: false })
 }
 
 fn describe_coverage(court: &mut Court, target: &Target, judgement: &mut Judgement) {
@@ -203,6 +187,17 @@ fn describe_coverage(court: &mut Court, target: &Target, judgement: &mut Judgeme
     let kept = if court.settings.matrix { tests.len() } else { COVERING_TESTS_KEPT };
     judgement.covered_by = tests.iter().take(kept).map(|&test| court.trace.test(test).test.id).collect();
     judgement.observation = court.trace.observation(target);
+}
+
+/// What an outage or a flaky test led to should not outlast it.
+fn worth_keeping(court: &Court, case: &Case, status: Status, wide: bool) -> bool {
+    let reaching = &court.trace.at(&court.codebase.targets[case.target]).tests;
+    let concerns_it = |test| wide || reaching.binary_search_by_key(&test, |(test, _)| *test).is_ok();
+    match status {
+        Status::Killed | Status::Timeout => true,
+        Status::RuntimeError => false,
+        _ => case.left_out.is_empty() && !court.reputation.flaky_tests().any(concerns_it),
+    }
 }
 
 fn dependencies(court: &Court, case: &Case, status: Status, wide: bool) -> Dependencies {

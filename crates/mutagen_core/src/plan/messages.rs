@@ -14,6 +14,9 @@ pub struct Boot {
     pub jobs: usize,
     /// Where each background thread was started, as `path:line`.
     pub threads: Vec<String>,
+    /// Which of the project's tests the run does not use.
+    #[serde(default)]
+    pub notices: Vec<String>,
 }
 
 /// Why there can be no verdicts.

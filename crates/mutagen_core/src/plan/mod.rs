@@ -5,6 +5,7 @@
 //! them and calls `start_judging`; and asks for orders again until every mutant has a verdict.
 
 mod accusation;
+mod audit;
 mod case;
 pub mod codebase;
 mod evidence;

@@ -18,6 +18,13 @@ impl Run {
         if let Some(filter) = listing.filter {
             self.notices.push(format!("The suite runs only the tests that match its filter, {filter}."));
         }
+        self.notices.extend_from_slice(&boot.notices);
+        if listing.browser_tests > 0 {
+            let count = listing.browser_tests;
+            self.notices.push(format!(
+                "Specs tagged `js` or `type: :system` are left out ({count}); `--tests` runs all in a file."
+            ));
+        }
         self.libraries = listing.libraries;
         self.library_threads = !boot.threads.is_empty();
         let own_thread = boot

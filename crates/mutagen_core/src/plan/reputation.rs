@@ -18,6 +18,10 @@ pub struct Reputation {
     order_dependent: BTreeSet<TestId>,
     /// They do not run at all, for this reason.
     pub set_aside: BTreeMap<TestId, String>,
+    /// Those of them that passed at first. Their trouble may be over by the next run.
+    flaky: HashSet<TestId>,
+    /// Children of the primed slots hang or crash.
+    pub priming_failed: bool,
     /// Sequences that passed with no mutant.
     controls: HashSet<(Host, Digest)>,
     /// Tests that a boot which was paused and forked does not upset.
@@ -62,12 +66,21 @@ impl Reputation {
         self.newly_doubted.push(test);
     }
 
+    pub fn put_aside_as_flaky(&mut self, test: TestId) {
+        self.flaky.insert(test);
+        self.put_aside(test, "it is flaky: it both passed and failed with no mutant");
+    }
+
+    pub fn flaky_tests(&self) -> impl Iterator<Item = TestId> {
+        self.flaky.iter().copied()
+    }
+
     pub fn take_newly_doubted(&mut self) -> Vec<TestId> {
         std::mem::take(&mut self.newly_doubted)
     }
 
     /// How often a mutant must stop the same tests again before it is believed.
-    pub fn repeats_needed(&mut self, stop: &Stop, host: Host, failed_again: bool) -> u32 {
+    pub fn repeats_needed(&mut self, stop: &Stop, host: Host, failed_again: Option<bool>) -> u32 {
         match (stop.cause, stop.culprit) {
             (Cause::Runaway, _) | (Cause::Failure, None) => 0,
             (Cause::Stall, _) => 1,
@@ -77,7 +90,7 @@ impl Reputation {
                 self.kills_repeated += 1;
                 1
             }
-            _ => u32::from(!failed_again && !self.repeatable.contains(&stop.signature)),
+            _ => u32::from(!failed_again.unwrap_or_else(|| self.repeatable.contains(&stop.signature))),
         }
     }
 

@@ -208,10 +208,8 @@ impl Trace {
             self.credit(*probe, id, inputs);
         }
         self.saw_every_load &= turn.elsewhere.is_empty();
-        // Another process starts afresh each time, so nothing there outlasts its test.
-        self.each(&turn.elsewhere, |probe| probe.repeated = true);
         if let Some(repeat) = &turn.repeat {
-            self.each(&turn.probes, |probe| probe.repeated = true);
+            self.each(turn.reached(), |probe| probe.repeated = true);
             self.each(&repeat.changed, |probe| probe.varied = true);
         }
         let test = &mut self.tests[id as usize];

@@ -96,7 +96,7 @@ impl Tracing {
                 break;
             }
         }
-        Next::Done
+        if self.running > 0 { Next::Wait } else { Next::Done }
     }
 
     pub fn record(&mut self, order: &Order, journal: &Journal, ending: &Ending) {
@@ -181,7 +181,7 @@ impl Tracing {
         }
         for &test in self.failing.keys().filter(|test| !failed.contains_key(test)) {
             match self.round {
-                Round::WholeAgain => reputation.put_aside(test, "it is flaky: it failed and then passed, unmutated"),
+                Round::WholeAgain => reputation.put_aside_as_flaky(test),
                 Round::Files => reputation.depends_on_order(test),
                 _ => reputation.doubt(test),
             }

@@ -33,6 +33,7 @@ module MutagenWorker
         focus = ::RSpec.world.inclusion_filter
         { tests: examples.map { |example| describe_example(example) },
           shuffled: configuration.seed_used? ? configuration.seed == SEED : false,
+          browser_tests: ::RSpec.world.example_count - examples.size,
           filter: focus.empty? ? nil : focus.description }
       end
 

@@ -38,7 +38,7 @@ module MutagenWorker
       journal.write(:suite, **@program.framework.describe, libraries: libraries)
       @program.record_setup
       @program.record_first_boot
-      @channel.reply(threads: thread_origins)
+      @channel.reply(threads: Threads.origins)
     end
 
     def libraries
@@ -46,12 +46,6 @@ module MutagenWorker
       folders += Gem.loaded_specs.values.map(&:full_gem_path).grep(%r{/gems/[^/]+\z})
       folders << File.expand_path("../..", __dir__)
       folders.compact.select { |folder| File.directory?(folder) }.map { |folder| "#{File.realpath(folder)}/" }
-    end
-
-    # Where each background thread started; none of them will be there after a fork.
-    def thread_origins
-      threads = (Thread.list - [Thread.current]).reject { |thread| thread.thread_variable_get(:fork_safe) }
-      threads.map { |thread| thread.inspect[%r{ (/.*:\d+) }, 1].to_s }
     end
 
     def obey(command)

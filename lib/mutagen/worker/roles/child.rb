@@ -62,6 +62,9 @@ module MutagenWorker
       @program.sources.splice(*@order[:splice], @journal) if @order[:splice]
       LOOP_BUDGET.restart(*@program.plan[:setup_budget])
       LOOP_BUDGET.on_runaway = lambda do |turns|
+        # A test's own fork may be meant to loop until the test kills it.
+        next LOOP_BUDGET.restart if Process.pid != @pid
+
         @journal.write(:runaway, turns: turns, **switch.drain)
         leave(Forker::DIRTY)
       end

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../priming"
+require_relative "../threads"
 require_relative "child"
 
 module MutagenWorker
@@ -31,7 +32,10 @@ module MutagenWorker
     def run_primed(tests, journal)
       Tracer.new(@program.manifest[:probe_count]).attach(journal)
       MutagenWorker.run_hooks(:before_mutant, @number)
+      threads = Threads.origins
       Priming.call(@program.framework, tests)
+      raise "a test left a thread running" if (Threads.origins - threads).any?
+
       prepare_for_mutants(journal)
       serve
     rescue Exception => e # rubocop:disable Lint/RescueException -- a test may call `exit`
@@ -61,7 +65,7 @@ module MutagenWorker
     def settle(journal)
       @program.app.checkpoint(@number)
       @program.record_setup(journal)
-      @channel.reply(ready: true)
+      @channel.reply(threads: Threads.origins)
     end
 
     def warm
