@@ -86,6 +86,9 @@ impl Project {
 
         let document = run.cache_bytes(None);
         self.drain(run, &mut worker, &mut finished.orders);
+        if run.add_teardown(&worker.tear_down()) > 0 {
+            self.drain(run, &mut worker, &mut finished.orders);
+        }
         finished.unfinished_cache = (document, run.cache.take_log());
         finished.cache = run.cache_bytes(None);
         Ok(())

@@ -20,6 +20,8 @@ pub enum Kind {
     Plain,
     /// Only the first call in a process runs it.
     Memoized,
+    /// Only the calls after the first in a process run it.
+    CacheHit,
     /// It writes a global.
     Lasting,
     /// It runs while the project loads.
@@ -73,6 +75,8 @@ pub struct Project {
     pub methods: Vec<Method>,
     /// In the usual order, each in a file of its own.
     pub tests: Vec<Test>,
+    /// The methods that the suite's last hook calls. It catches their mutants.
+    pub last_hook: Vec<usize>,
     pub settings: RunSettings,
     pub jobs: usize,
     pub shuffled: bool,
@@ -117,6 +121,7 @@ impl Project {
             methods: kinds.iter().map(|&kind| Method { kind, ..Method::default() }).collect(),
             tests: tests.into_iter().collect(),
             settings: serde_json::from_value(settings).unwrap(),
+            last_hook: Vec::new(),
             jobs: 1,
             shuffled: false,
             data_revision: 0,

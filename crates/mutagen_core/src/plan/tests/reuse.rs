@@ -116,3 +116,13 @@ fn a_cache_of_another_format_is_refused() {
     document["mutagen_cache"] = 2.into();
     assert!(Stored::read(document.to_string().as_bytes(), &[]).is_err());
 }
+
+#[test]
+#[ignore = "a known fault"]
+fn a_changed_test_can_leave_state_that_an_unchanged_one_sees() {
+    let mut project = Project::new(&[Kind::Lasting], [calling(&[]), calling(&[]).catching(0), calling(&[0])]);
+    let first = project.run();
+    project.tests[0].calls.push(0);
+    project.tests[0].revision += 1;
+    assert_eq!([first.statuses(), project.run_after(&first).statuses()], [[Survived], [Killed]]);
+}

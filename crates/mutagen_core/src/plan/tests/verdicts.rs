@@ -49,6 +49,31 @@ fn a_test_that_never_reaches_a_mutant_can_kill_it_through_state() {
 }
 
 #[test]
+#[ignore = "a known fault"]
+fn a_site_that_only_a_second_call_reaches_is_judged() {
+    let tests = [vec![calling(&[0, 1])], vec![calling(&[]); 60], vec![calling(&[0]).catching(0)]].concat();
+    for jobs in [1, 2] {
+        let project = Project { jobs, ..Project::new(&[Kind::CacheHit; 2], tests.clone()) };
+        assert_eq!(project.run().statuses(), [Killed, NoCoverage], "{jobs} jobs");
+    }
+}
+
+#[test]
+fn the_suites_last_hook_can_kill() {
+    let run = Project { last_hook: vec![0, 1], ..Project::plain(3, [calling(&[0, 2])]) }.run();
+    assert_eq!(run.statuses(), [Killed, Killed, Survived]);
+    assert!(run.reason(0).starts_with("after the last test"));
+}
+
+#[test]
+fn a_primed_slot_serves_only_mutants_that_priming_did_not_reach() {
+    let rest: Vec<usize> = (1..20).collect();
+    let run = Project::plain(20, [calling(&[0]), calling(&rest)]).run();
+    let hosts = run.orders.iter().filter(|order| order.switch.is_some()).map(|order| (order.host, order.tests[0]));
+    assert_eq!(hosts.collect::<Vec<_>>(), [vec![(Host::Primed, 1); 19], vec![(Host::Slot, 0)]].concat());
+}
+
+#[test]
 fn state_does_not_reach_back_to_an_earlier_test() {
     let run = Project::new(&[Kind::Lasting], [calling(&[]).catching(0), calling(&[0])]).run();
     assert_eq!(run.statuses(), [Survived]);

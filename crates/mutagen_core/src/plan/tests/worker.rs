@@ -15,7 +15,7 @@ const TEST_SECONDS: f64 = 0.001;
 struct Process {
     mutant: Option<usize>,
     mutant_ran: bool,
-    memoized: BTreeSet<usize>,
+    called: BTreeSet<usize>,
     tests_run: BTreeSet<usize>,
     /// Methods, since the last journal line that gave them.
     hits: BTreeSet<usize>,
@@ -35,7 +35,8 @@ impl Process {
     }
 
     fn call(&mut self, project: &Project, method: usize) {
-        if project.methods[method].kind == Kind::Memoized && !self.memoized.insert(method) {
+        let skipped = if self.called.insert(method) { Kind::CacheHit } else { Kind::Memoized };
+        if project.methods[method].kind == skipped {
             return;
         }
         self.hits.insert(method);
@@ -117,6 +118,12 @@ impl<'project> Worker<'project> {
         Some(std::mem::take(&mut self.journal))
     }
 
+    pub fn tear_down(&mut self) -> Vec<u8> {
+        let probes: Vec<u32> = self.project.last_hook.iter().flat_map(|&method| self.probes[method]).collect();
+        self.write("setup", json!({ "probes": probes }));
+        std::mem::take(&mut self.journal)
+    }
+
     /// `company` has the tests of the orders that ran at the same time.
     pub fn carry_out(&mut self, order: &Order, company: &[TestId]) -> (Vec<u8>, Ending) {
         let switched = order.switch.map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == probe).unwrap());
@@ -162,6 +169,9 @@ impl<'project> Worker<'project> {
         }
         let probes = self.drain(process);
         self.write("done", json!({ "probes": probes }));
+        if order.host == Host::Fresh && process.mutant.is_some_and(|mutant| self.project.last_hook.contains(&mutant)) {
+            self.write("abandoned", json!({ "failure": { "message": "RuntimeError", "frames": [] } }));
+        }
         Ending::Exited(97)
     }
 
@@ -207,7 +217,7 @@ impl<'project> Worker<'project> {
             self.write("repeating", json!({}));
             self.run_test(process, test, order, company);
             let again = self.drain(process);
-            let changed: Vec<&u32> = probes.iter().filter(|probe| !again.contains(probe)).collect();
+            let changed: Vec<u32> = (&BTreeSet::from_iter(probes) ^ &BTreeSet::from_iter(again)).into_iter().collect();
             self.write("repeated", json!({ "seconds": TEST_SECONDS, "changed": changed }));
         }
     }
