@@ -75,8 +75,8 @@ RSpec.describe "Tests and workers that fail for their own reasons", :aggregate_f
   { "crashes" => 'Process.kill("KILL", Process.pid)',
     "leaves without running a test" => "exit!(0)" }.each do |what, code|
     it "gives RuntimeError, and fails the gate, when a worker #{what}" do
-      result = run_with({ ".mutagen.yml" => "require: hooks.rb\n",
-                          "hooks.rb" => "MutagenWorker.before_mutant { #{code} }" }, "--fail-under", 50)
+      files = { ".mutagen.yml" => "require: hooks.rb\n", "hooks.rb" => "MutagenWorker.before_mutant { #{code} }" }
+      result = run_with(files, "--operator", "arithmetic", "--fail-under", 50)
 
       expect(statuses_on_line(4, result) | statuses_on_line(5, result)).to eq ["RuntimeError"]
       expect(mutant("20 + 2", "20 - 2", result).edit.reason).to be_a String
