@@ -52,7 +52,7 @@ module MutagenWorker
 
     private
 
-    def before_tests = nil
+    def before_tests = @journal.write(:setup, **@recorder.drain)
 
     def finish_retry(failure)
       @journal.write(failure ? :failed_again : :passed_again)

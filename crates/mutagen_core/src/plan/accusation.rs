@@ -2,7 +2,7 @@
 
 use super::journal::Journal;
 use super::order::{Host, Isolation, TestId};
-use super::outcome::{Cause, Outcome, Stop};
+use super::outcome::{Outcome, Stop};
 use super::reputation::Reputation;
 
 /// Tests to run.
@@ -17,7 +17,7 @@ pub enum Ruling {
     Upheld,
     /// The same tests passed with the mutant when they were run again.
     NotRepeated,
-    /// The test fails with the mutant only after certain others, which may never come before it in a plain run.
+    /// Whether the test fails with the mutant depends on the tests before it.
     NeedsUsualOrder,
     /// This happens without the mutant too.
     Unmutated(Stop),
@@ -29,8 +29,10 @@ pub struct Accusation {
     pub stop: Stop,
     host: Host,
     control_host: Host,
-    /// The tests that are checked: the culprit alone where that should be enough.
-    sequence: Vec<TestId>,
+    /// The tests that are checked.
+    pub sequence: Vec<TestId>,
+    /// While those are not the ones that ran: what to rule, for the ones that did, if they show nothing.
+    fallback: Option<Ruling>,
     repeats_left: u32,
     controls_left: Option<u32>,
     /// What to rule if the controls pass.
@@ -39,19 +41,15 @@ pub struct Accusation {
 }
 
 impl Accusation {
-    /// `order_matters` if the tests before the culprit could have set it up to fail in a way that the plain suite's
-    /// would not.
-    pub fn new(stop: Stop, host: Host, journal: &Journal, order_matters: bool, reputation: &mut Reputation) -> Self {
-        let shortened = order_matters && journal.in_effect && stop.culprit.is_some() && stop.sequence.len() > 1;
-        let repeats = match (journal.in_effect, shortened && stop.cause != Cause::Runaway) {
-            (false, _) => 0,
-            (true, must_fail_alone) => {
-                reputation.repeats_needed(&stop, host, journal.failed_again).max(u32::from(must_fail_alone))
-            }
-        };
+    pub fn new(stop: Stop, host: Host, journal: &Journal, reputation: &mut Reputation) -> Self {
         Self {
-            sequence: if shortened { stop.culprit.into_iter().collect() } else { stop.sequence.clone() },
-            repeats_left: repeats,
+            sequence: stop.sequence.clone(),
+            fallback: None,
+            repeats_left: if journal.in_effect {
+                reputation.repeats_needed(&stop, host, journal.failed_again)
+            } else {
+                0
+            },
             controls_left: None,
             ruling: if journal.in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
             alone: stop.culprit.is_some_and(|test| reputation.is_suspect(test)),
@@ -59,6 +57,19 @@ impl Accusation {
             host,
             stop,
         }
+    }
+
+    /// Checks the culprit after these tests in place of those that did come before it.
+    pub fn retry_after(&mut self, mut sequence: Vec<TestId>, fallback: Ruling) {
+        sequence.extend(self.stop.culprit);
+        if sequence != self.sequence {
+            (self.sequence, self.fallback, self.repeats_left) = (sequence, Some(fallback), self.repeats_left.max(1));
+        }
+    }
+
+    /// The failure came back without another run being asked for.
+    pub fn is_repeatable(&self) -> bool {
+        self.repeats_left == 0
     }
 
     /// The ruling, or what must be run first.
@@ -83,11 +94,8 @@ impl Accusation {
                 (self.stop.cause, self.stop.reason) = (again.cause, again.reason);
                 return true;
             }
-            (true, _) if self.sequence.len() < self.stop.sequence.len() => {
-                // The control of the first sequence tells a test that depends on the order from a mutant that does.
-                self.sequence = self.stop.sequence.clone();
-                (self.repeats_left, self.ruling) = (0, Ruling::NeedsUsualOrder);
-            }
+            (true, _) if self.fallback.is_some() => self.fall_back(),
+            (false, Outcome::Stopped(_)) if matches!(self.fallback, Some(Ruling::Upheld)) => self.fall_back(),
             (true, _) => self.close(Ruling::NotRepeated),
             (false, Outcome::Passed) => {
                 reputation.passed(self.control_host, &self.sequence);
@@ -105,6 +113,13 @@ impl Accusation {
             }
         }
         false
+    }
+
+    /// The control of the tests that did run tells a test that depends on the order from a mutant that does.
+    fn fall_back(&mut self) {
+        self.sequence = self.stop.sequence.clone();
+        self.ruling = self.fallback.take().unwrap_or(Ruling::NotRepeated);
+        (self.repeats_left, self.controls_left) = (0, None);
     }
 
     fn close(&mut self, ruling: Ruling) {

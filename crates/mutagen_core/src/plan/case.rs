@@ -85,7 +85,7 @@ impl Case {
         loop {
             if let Some(mut accusation) = self.accusation.take() {
                 match accusation.next(court.reputation) {
-                    Ok(ruling) => self.rule(court, target, accusation.stop, ruling),
+                    Ok(ruling) => self.rule(court, target, accusation, ruling),
                     Err(check) => {
                         self.accusation = Some(accusation);
                         return Step::Run(self.order(court, check));
@@ -122,7 +122,11 @@ impl Case {
         if let Some(accusation) = &mut self.accusation {
             self.evidence.killed_on_old_control = order.switch.is_some() || order.splice.is_some();
             if accusation.record(outcome, court.reputation) {
-                self.evidence.add_kill(court, journal);
+                self.evidence.add_kill(
+                    court,
+                    journal,
+                    self.stage == Stage::BestFirst && self.route.reach != Reach::ThroughState,
+                );
             }
             return;
         }
@@ -131,12 +135,9 @@ impl Case {
         }
         match outcome {
             Outcome::Stopped(stop) => {
-                self.evidence.add_kill(court, journal);
+                self.evidence.add_kill(court, journal, self.stage == Stage::BestFirst);
                 self.evidence.killed_on_old_control = true;
-                let order_matters = self.stage == Stage::BestFirst
-                    && self.route.reach != Reach::AtLoad
-                    && !(court.trace.shuffled && self.route.reach == Reach::Direct);
-                self.accusation = Some(Accusation::new(stop, order.host, journal, order_matters, court.reputation));
+                self.accusation = Some(self.accuse(court, target, stop, journal));
             }
             _ => {
                 self.evidence.add_pass(court, journal);
@@ -145,22 +146,48 @@ impl Case {
         }
     }
 
+    fn accuse(&self, court: &mut Court, target: &Target, stop: Stop, journal: &Journal) -> Accusation {
+        let suspect = stop.culprit.filter(|_| journal.in_effect && stop.cause != Cause::Runaway);
+        let mut accusation = Accusation::new(stop, self.route.host, journal, court.reputation);
+        let Some(culprit) = suspect else { return accusation };
+        let any_order_will_do = match self.route.reach {
+            Reach::Direct => court.trace.shuffled,
+            reach => reach == Reach::AtLoad,
+        };
+        match self.stage {
+            // The tests before it may have set it up to fail as they would not in a plain run.
+            Stage::BestFirst if !any_order_will_do => {
+                let earlier = court.setters_before(target, self.route.reach, culprit);
+                accusation.retry_after(earlier, Ruling::NeedsUsualOrder);
+            }
+            // It is killed, but a kill by fewer tests has a cheaper control, and outlasts more changes in the cache.
+            Stage::UsualOrder if self.route.host != Host::Fresh && accusation.is_repeatable() => {
+                accusation.retry_after(court.setters_before(target, self.route.reach, culprit), Ruling::Upheld);
+            }
+            _ => {}
+        }
+        accusation
+    }
+
     fn best_first(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
         if court.reputation.priming_failed {
             self.route.host = self.route.host.max(Host::Slot);
         }
-        let at_load = self.route.load_time && self.route.host != Host::Slot;
-        let mut tests = if at_load { court.wider(target, Reach::AtLoad) } else { court.reaching(target) };
+        let direct = self.route.reach == Reach::Direct;
+        let mut tests = if direct { court.reaching(target) } else { court.wider(target, self.route.reach) };
         tests.retain(|&test| self.still_counts(court, test));
         let planned = tests.len();
         tests.retain(|&test| court.reputation.runs_in_any_order(test));
         self.complete = tests.len() == planned && self.route.reach != Reach::ThroughState;
 
-        let related = if at_load { court.related_to(target) } else { Vec::new() };
+        let related = if self.route.load_time { court.related_to(target) } else { Vec::new() };
         court.ranking.rank(court.codebase, court.trace, target, &mut tests, &related);
         if !self.complete {
             let wider = court.wider(target, self.route.reach);
             let mut allowance = court.trace.seconds_of(&wider) * QUICK_SHARE;
+            if self.route.host.is_booted() {
+                tests.retain(|&test| court.reaches(target, test) || court.ranking.has_killed_in(target.file, test));
+            }
             let mut kept = 0;
             while kept < tests.len() && allowance >= 0.0 {
                 allowance -= court.trace.test(tests[kept]).seconds;
@@ -256,9 +283,14 @@ impl Case {
         self.verdict = Some(Verdict { status, reason, killers: Vec::new(), wide });
     }
 
-    fn rule(&mut self, court: &mut Court, target: &Target, stop: Stop, ruling: Ruling) {
+    fn rule(&mut self, court: &mut Court, target: &Target, accusation: Accusation, ruling: Ruling) {
+        let stop = accusation.stop;
         match ruling {
-            Ruling::Upheld => return self.convict(court, target, stop),
+            Ruling::Upheld => {
+                let took_them_all = accusation.sequence.len() > 1 && accusation.sequence == stop.sequence;
+                self.evidence.depends_on_everything |= self.stage == Stage::UsualOrder && took_them_all;
+                return self.convict(court, target, stop);
+            }
             Ruling::NeedsUsualOrder => self.stage = Stage::UsualOrder,
             Ruling::Clash => {}
             Ruling::NotRepeated => self.distrust(court, &stop),
@@ -271,9 +303,6 @@ impl Case {
     }
 
     fn convict(&mut self, court: &mut Court, target: &Target, stop: Stop) {
-        if self.stage == Stage::UsualOrder && stop.sequence.len() > 1 {
-            self.evidence.depends_on_everything = true;
-        }
         let known = if self.stage == Stage::BestFirst { &stop.sequence[..] } else { stop.culprit.as_slice() };
         if stop.culprit.is_some() {
             court.ranking.learn(court.codebase, court.trace, target, known);

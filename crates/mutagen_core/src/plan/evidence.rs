@@ -1,7 +1,7 @@
 //! What the runs of one mutant showed, beyond their outcome: above all, what the verdict depends on.
 
 use super::codebase::MethodId;
-use super::journal::Journal;
+use super::journal::{Journal, Turn};
 use super::order::TestId;
 use super::route::Court;
 
@@ -24,10 +24,13 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn add_kill(&mut self, court: &Court, journal: &Journal) {
+    /// `by_itself` if the tests before the last had no part in it.
+    pub fn add_kill(&mut self, court: &Court, journal: &Journal, by_itself: bool) {
         self.tests_completed += journal.turns.iter().filter(|turn| turn.finished).count() as u32;
-        self.kill_tests = journal.turns.iter().filter_map(|turn| turn.test).collect();
-        self.kill_methods = court.codebase.methods_among(journal.probes());
+        let turns = &journal.turns[if by_itself { journal.turns.len().saturating_sub(1) } else { 0 }..];
+        self.kill_tests = turns.iter().filter_map(|turn| turn.test).collect();
+        let probes = turns.iter().flat_map(Turn::reached).chain(journal.probes_outside_tests());
+        self.kill_methods = court.codebase.methods_among(probes);
         let ended_itself = journal.done.is_some() || journal.abandoned.is_some() || journal.runaway.is_some();
         self.kill_fully_recorded = ended_itself && !journal.reshaped;
     }

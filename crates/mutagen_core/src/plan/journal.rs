@@ -146,14 +146,10 @@ impl Journal {
         journal
     }
 
-    /// Every probe that the process is known to have hit.
-    pub fn probes(&self) -> impl Iterator<Item = &Probe> {
-        self.turns.iter().flat_map(Turn::reached).chain(self.probes_outside_tests())
-    }
-
     pub fn probes_outside_tests(&self) -> impl Iterator<Item = &Probe> {
         let closings = [&self.done, &self.abandoned, &self.runaway].into_iter().flatten();
-        closings.flat_map(|closing| &closing.probes).chain(&self.elsewhere)
+        let loading = self.setups.iter().flat_map(|setup| &setup.probes);
+        closings.flat_map(|closing| &closing.probes).chain(loading).chain(&self.elsewhere)
     }
 
     fn add(&mut self, event: Event) {

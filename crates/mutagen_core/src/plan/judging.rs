@@ -191,8 +191,7 @@ fn describe_coverage(court: &mut Court, target: &Target, judgement: &mut Judgeme
 
 /// What an outage or a flaky test led to should not outlast it.
 fn worth_keeping(court: &Court, case: &Case, status: Status, wide: bool) -> bool {
-    let reaching = &court.trace.at(&court.codebase.targets[case.target]).tests;
-    let concerns_it = |test| wide || reaching.binary_search_by_key(&test, |(test, _)| *test).is_ok();
+    let concerns_it = |test| wide || court.reaches(&court.codebase.targets[case.target], test);
     match status {
         Status::Killed | Status::Timeout => true,
         Status::RuntimeError => false,

@@ -1,6 +1,6 @@
 //! Puts first the tests most likely to kill a mutant per second spent.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::codebase::{Codebase, Probe, Target, bare_name};
 use super::order::TestId;
@@ -28,7 +28,7 @@ pub type PastKillers = HashMap<Digest, Vec<Digest>>;
 pub struct Ranking {
     by_subject: HashMap<Digest, HashMap<TestId, Record>>,
     by_site: HashMap<Probe, TestId>,
-    by_file: HashMap<(usize, TestId), u32>,
+    by_file: HashSet<(usize, TestId)>,
     pub past: PastKillers,
 }
 
@@ -55,7 +55,7 @@ impl Ranking {
             prior *= if test.test.file.contains(stem) { 5.0 } else { 1.0 };
             prior *= if test.test.name.contains(name) { 4.0 } else { 1.0 };
             prior += if past.is_some_and(|past| past.contains(&test.test.id)) { 1.0 } else { 0.0 };
-            prior += if self.by_file.contains_key(&(target.file, id)) { 0.2 } else { 0.0 };
+            prior += if self.has_killed_in(target.file, id) { 0.2 } else { 0.0 };
             prior += if self.by_site.get(&target.probe) == Some(&id) { 1.0 } else { 0.0 };
             let record = records.and_then(|records| records.get(&id)).copied().unwrap_or_default();
             let chance = (f64::from(record.kills) + prior) / f64::from(1 + record.kills + record.misses);
@@ -64,6 +64,10 @@ impl Ranking {
         if tests.len() > BEST_FEW {
             keep_hook_sharers_together(trace, &mut tests[BEST_FEW..]);
         }
+    }
+
+    pub fn has_killed_in(&self, file: usize, test: TestId) -> bool {
+        self.by_file.contains(&(file, test))
     }
 
     /// `sequence` ends with the killer.
@@ -76,7 +80,7 @@ impl Ranking {
             records.entry(test).or_default().misses += 1;
         }
         self.by_site.insert(target.probe, killer);
-        *self.by_file.entry((target.file, killer)).or_default() += 1;
+        self.by_file.insert((target.file, killer));
 
         let (past, id) = (self.past.entry(subject).or_default(), trace.test(killer).test.id);
         past.retain(|&other| other != id);

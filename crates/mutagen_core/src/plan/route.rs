@@ -96,6 +96,31 @@ impl Court<'_> {
         tests.filter(|&test| self.reputation.runs(test)).collect()
     }
 
+    pub fn reaches(&self, target: &Target, test: TestId) -> bool {
+        self.trace.at(target).tests.binary_search_by_key(&test, |(test, _)| *test).is_ok()
+    }
+
+    /// The tests that may set the mutant's state before this one sees it in a plain run: those that reach it, or run
+    /// a method of its file that writes such state. There are none to speak of if the plain order is random.
+    pub fn setters_before(&self, target: &Target, reach: Reach, test: TestId) -> Vec<TestId> {
+        const MOST: usize = 40;
+        if reach != Reach::ThroughState || self.trace.shuffled {
+            return Vec::new();
+        }
+        let file = &self.codebase.files[target.file];
+        let methods = (file.first_method..).zip(&file.layout.units);
+        let writers: Vec<_> = methods.filter(|(_, unit)| unit.lasting).map(|(method, _)| method).collect();
+        let writes = |test| writers.iter().any(|writer| self.trace.test(test).methods.binary_search(writer).is_ok());
+        let sets = |&earlier: &TestId| self.reaches(target, earlier) || writes(earlier);
+        let mut tests: Vec<_> =
+            (0..test).filter(sets).filter(|&test| self.reputation.runs_in_any_order(test)).collect();
+        // The first fills any memo, and the last leave what the test finds.
+        if tests.len() > MOST {
+            tests.drain(1..=tests.len() - MOST);
+        }
+        tests
+    }
+
     pub fn faces_all_tests(&self) -> bool {
         self.settings.faces_all_tests(self.trace.tests.len())
     }
