@@ -101,8 +101,9 @@ module Mutagen
       end
 
       def no_tests
-        ProjectError.new("found no test files (spec/**/*_spec.rb, test/**/*_test.rb or test/**/test_*.rb).\n" \
-                         "Name them with --tests GLOB, or give another runner with --test-command.")
+        ProjectError.new("found no test files (spec/**/*_spec.rb, test/**/*_test.rb or test/**/test_*.rb) " \
+                         "in #{@project.root}.\nRun Mutagen in the project's root, name the files with --tests GLOB, " \
+                         "or give another runner with --test-command.")
       end
 
       def hooks_file

@@ -79,8 +79,10 @@ RSpec.describe "A project that cannot be judged", :aggregate_failures do
     expect_refusal(project.mutagen("run"), /no_such_gem_anywhere/)
   end
 
-  it "says that there are no test files" do
-    expect_refusal(project_with("lib/one.rb" => "def one = 1\n").mutagen("run"), /no tests|no test files/i)
+  it "says that there are no test files, and where it looked" do
+    project = project_with("lib/one.rb" => "def one = 1\n")
+
+    expect_refusal(project.mutagen("run"), /no test files .* in #{Regexp.escape(File.realpath(project.root))}\.$/)
   end
 
   it "says that the test files define no tests" do
