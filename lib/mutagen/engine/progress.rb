@@ -60,7 +60,8 @@ module Mutagen
 
       def summary(done, counts)
         tallies = SHOWN.filter_map { |status, word| "#{counts[status]} #{word}" if counts[status] }
-        ["#{done}/#{@total}", *tallies, "about #{duration(seconds_left(done))} left"].join(", ")
+        all = counts.values.sum
+        ["#{all - @total + done}/#{all}", *tallies, "about #{duration(seconds_left(done))} left"].join(", ")
       end
 
       # The forecast at first, and the pace so far as it becomes known.

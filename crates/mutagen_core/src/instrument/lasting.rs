@@ -183,10 +183,15 @@ impl Context {
     }
 }
 
-/// A write in an `ensure` puts something back for whoever comes next, whatever object holds it.
+/// A write in an `ensure`, or in a method such as `reset!`, puts something back for whoever comes next, whatever object
+/// holds it.
 fn restores_state(tree: &Tree, index: usize) -> bool {
-    let Node::Ensure(guarded) = tree.node(index) else { return false };
-    let clause = tree.children(index).filter(|&child| holds(&guarded.ensure, tree.node(child)));
+    let restoring = match tree.node(index) {
+        Node::Ensure(guarded) => &guarded.ensure,
+        Node::Def(def) if def.name.starts_with("clear") || def.name.starts_with("reset") => &def.body,
+        _ => return false,
+    };
+    let clause = tree.children(index).filter(|&child| holds(restoring, tree.node(child)));
     clause.flat_map(|clause| tree.subtree(clause)).map(|inner| tree.node(inner)).any(|node| {
         matches!(node, Node::Ivasgn(_) | Node::IndexAsgn(_))
             || call(node).is_some_and(|(_, name)| is_setter(name) || MUTATING.contains(&name))

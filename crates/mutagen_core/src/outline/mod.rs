@@ -62,7 +62,7 @@ const GROUP_DSL: [&str; 17] = [
     "include_context",
     "private",
 ];
-const HELPERS: [&str; 3] = ["spec_helper", "rails_helper", "test_helper"];
+const HELPERS: [&str; 5] = ["spec_helper", "rails_helper", "test_helper", "minitest_helper", "helper"];
 
 /// A digest of all that is not private to the file's own tests. `None` if there is nothing else.
 pub fn shared_by_tests(source: &Source) -> Option<Digest> {
@@ -199,5 +199,6 @@ fn requires_helper(send: &Send) -> bool {
         return false;
     };
     let path = path.value.to_string_lossy();
-    HELPERS.contains(&path.trim_end_matches(".rb").trim_start_matches(['.', '/']))
+    let path = path.trim_end_matches(".rb").trim_start_matches(['.', '/']);
+    HELPERS.contains(&path.trim_start_matches("test/").trim_start_matches("spec/"))
 }

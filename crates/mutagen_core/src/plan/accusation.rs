@@ -21,12 +21,15 @@ pub enum Ruling {
     NeedsUsualOrder,
     /// This happens without the mutant too.
     Unmutated(Stop),
-    /// It did once without the mutant, beside other jobs, and then did not alone.
+    /// It did once without the mutant, beside other jobs, and then did not alone. Or another job has
+    /// meanwhile found fault with the test.
     Clash,
 }
 
 pub struct Accusation {
     pub stop: Stop,
+    /// Its culprit was under no suspicion when it began.
+    trusted: bool,
     host: Host,
     control_host: Host,
     /// The tests that are checked.
@@ -50,6 +53,7 @@ impl Accusation {
             } else {
                 0
             },
+            trusted: stop.culprit.is_some_and(|test| !reputation.is_suspect(test)),
             controls_left: None,
             ruling: if journal.in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
             alone: stop.culprit.is_some_and(|test| reputation.is_suspect(test)),
@@ -77,7 +81,11 @@ impl Accusation {
         let mutated = self.repeats_left > 0;
         let needed = || reputation.controls_needed(self.control_host, &self.sequence);
         if !mutated && *self.controls_left.get_or_insert_with(needed) == 0 {
-            return Ok(std::mem::replace(&mut self.ruling, Ruling::Upheld));
+            let doubted = |test| !reputation.runs(test) || (self.trusted && reputation.is_suspect(test));
+            return Ok(match std::mem::replace(&mut self.ruling, Ruling::Upheld) {
+                Ruling::Upheld if self.stop.culprit.is_some_and(doubted) => Ruling::Clash,
+                ruling => ruling,
+            });
         }
         let isolation = if self.alone { Isolation::Alone } else { reputation.isolation_for(&self.sequence) };
         let host = if mutated { self.host } else { self.control_host };

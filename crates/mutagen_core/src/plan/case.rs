@@ -10,12 +10,11 @@ use super::journal::Journal;
 use super::limits;
 use super::order::{Ending, Host, Order, TestId};
 use super::outcome::{Cause, Outcome, Stop};
+use super::roster::Roster;
 use super::route::{Court, Reach, Route};
 use super::tracing::CHEAP_SUITE_SECONDS;
 use crate::findings::Status;
 
-/// Before the wider set, best-first tests get this share of its time: they will run again in it.
-const QUICK_SHARE: f64 = 0.15;
 /// Running such a test again costs less than a fork.
 const CHEAP_TEST_SECONDS: f64 = 0.02;
 const MOST_LOSSES: u32 = 3;
@@ -46,17 +45,12 @@ pub struct Case {
     pub target: usize,
     pub route: Route,
     pub evidence: Evidence,
-    /// It survived in this cache generation, so tests unchanged since then need not run.
-    cleared_in: Option<u32>,
+    pub roster: Roster,
     stage: Stage,
     accusation: Option<Accusation>,
     verdict: Option<Verdict>,
     /// Tests whose failure did not hold up, once for each time.
     unproven: Vec<TestId>,
-    /// Tests that it could not be made to face.
-    pub left_out: Vec<TestId>,
-    /// The best-first run had all the tests that matter.
-    complete: bool,
     losses: u32,
     retrials: u32,
 }
@@ -68,13 +62,11 @@ impl Case {
             target,
             route,
             evidence: Evidence::default(),
-            cleared_in,
+            roster: Roster { cleared_in, ..Roster::default() },
             stage: if whole_at_once { Stage::UsualOrder } else { Stage::BestFirst },
             accusation: None,
             verdict: None,
             unproven: Vec::new(),
-            left_out: Vec::new(),
-            complete: false,
             losses: 0,
             retrials: 0,
         }
@@ -95,11 +87,10 @@ impl Case {
             let tests = match &self.stage {
                 Stage::Matrix(tests) if !tests.is_empty() => tests.clone(),
                 _ if self.verdict.is_some() => return Step::Decided(self.verdict.take().expect("just checked")),
-                Stage::UsualOrder => self.usual_order(court, target),
-                _ => self.best_first(court, target),
+                _ => self.choose_tests(court, target),
             };
             // With no test to run, a load-time mutant can still break loading.
-            if tests.is_empty() && !(self.route.load_time && self.complete && self.cleared_in.is_none()) {
+            if tests.is_empty() && !(self.route.load_time && self.roster.complete && self.roster.cleared_in.is_none()) {
                 self.passed(court, target);
                 continue;
             }
@@ -120,7 +111,6 @@ impl Case {
                 .passed_in_loader(journal.turns.iter().filter(|turn| turn.passed()).filter_map(|turn| turn.test));
         }
         if let Some(accusation) = &mut self.accusation {
-            self.evidence.killed_on_old_control = order.switch.is_some() || order.splice.is_some();
             if accusation.record(outcome, court.reputation) {
                 self.evidence.add_kill(
                     court,
@@ -136,7 +126,6 @@ impl Case {
         match outcome {
             Outcome::Stopped(stop) => {
                 self.evidence.add_kill(court, journal, self.stage == Stage::BestFirst);
-                self.evidence.killed_on_old_control = true;
                 self.accusation = Some(self.accuse(court, target, stop, journal));
             }
             _ => {
@@ -169,60 +158,16 @@ impl Case {
         accusation
     }
 
-    fn best_first(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
-        if court.reputation.priming_failed {
+    fn choose_tests(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
+        if self.stage == Stage::UsualOrder || court.reputation.priming_failed {
             self.route.host = self.route.host.max(Host::Slot);
         }
-        let direct = self.route.reach == Reach::Direct;
-        let mut tests = if direct { court.reaching(target) } else { court.wider(target, self.route.reach) };
-        tests.retain(|&test| self.still_counts(court, test));
-        let planned = tests.len();
-        tests.retain(|&test| court.reputation.runs_in_any_order(test));
-        self.complete = tests.len() == planned && self.route.reach != Reach::ThroughState;
-
-        let related = if self.route.load_time { court.related_to(target) } else { Vec::new() };
-        court.ranking.rank(court.codebase, court.trace, target, &mut tests, &related);
-        if !self.complete {
-            let wider = court.wider(target, self.route.reach);
-            let mut allowance = court.trace.seconds_of(&wider) * QUICK_SHARE;
-            if self.route.host.is_booted() {
-                tests.retain(|&test| court.reaches(target, test) || court.ranking.has_killed_in(target.file, test));
-            }
-            let mut kept = 0;
-            while kept < tests.len() && allowance >= 0.0 {
-                allowance -= court.trace.test(tests[kept]).seconds;
-                kept += 1;
-            }
-            tests.truncate(kept);
+        if self.stage == Stage::BestFirst {
+            return self.roster.best_first(court, target, self.route);
         }
-        tests
-    }
-
-    fn usual_order(&mut self, court: &mut Court, target: &Target) -> Vec<TestId> {
-        self.complete = true;
-        self.route.host = self.route.host.max(Host::Slot);
-        let mut tests = court.wider(target, self.route.reach);
-        tests.retain(|test| !self.left_out.contains(test));
-        let in_any_order = tests.iter().all(|&test| court.reputation.runs_in_any_order(test));
-        if !in_any_order || self.retrials > 0 || self.route.host == Host::Fresh {
-            return tests;
-        }
-        let reaching = court.reaching(target);
-        if !self.route.load_time && court.settings.coverage {
-            // What runs before the mutant is first reached cannot see it.
-            tests.retain(|test| reaching.first().is_some_and(|first| test >= first));
-        }
-        if tests.iter().any(|&test| self.still_counts(court, test)) {
-            // The tests that reach it leave the state that the changed ones may see.
-            tests.retain(|test| self.still_counts(court, *test) || reaching.binary_search(test).is_ok());
-            tests
-        } else {
-            Vec::new()
-        }
-    }
-
-    fn still_counts(&self, court: &Court, test: TestId) -> bool {
-        !self.left_out.contains(&test) && self.cleared_in.is_none_or(|cleared| court.trace.test(test).since > cleared)
+        let reaches_it = self.evidence.in_effect || self.roster.cleared_in.is_some();
+        let may_skip = reaches_it && self.retrials == 0 && self.route.host != Host::Fresh;
+        self.roster.usual_order(court, target, self.route, may_skip)
     }
 
     fn order(&self, court: &Court, Check { tests, mutated, host, isolation }: Check) -> Order {
@@ -249,9 +194,12 @@ impl Case {
     }
 
     fn passed(&mut self, court: &mut Court, target: &Target) {
-        let in_effect = self.evidence.in_effect || self.cleared_in.is_some();
+        let in_effect = self.evidence.in_effect || self.roster.cleared_in.is_some();
         let has_tests = self.route.load_time || !court.reaching(target).is_empty();
-        if self.stage == Stage::BestFirst && (has_tests || !court.settings.coverage) && !(self.complete && in_effect) {
+        if self.stage == Stage::BestFirst
+            && (has_tests || !court.settings.coverage)
+            && !(self.roster.complete && in_effect)
+        {
             self.stage = Stage::UsualOrder;
             return;
         }
@@ -263,15 +211,15 @@ impl Case {
             }
             () if !has_tests => (Status::NoCoverage, None),
             () if !in_effect => (Status::NoCoverage, Some("the tests that once reached it did not again".to_owned())),
-            () if !self.left_out.is_empty() => {
+            () if !self.roster.left_out.is_empty() => {
                 let names: Vec<&str> =
-                    self.left_out.iter().map(|&test| court.trace.test(test).test.name.as_str()).collect();
+                    self.roster.left_out.iter().map(|&test| court.trace.test(test).test.name.as_str()).collect();
                 (
                     Status::Survived,
                     Some(format!("did not face tests that fail for other reasons: {}", names.join(", "))),
                 )
             }
-            () if wide && !court.faces_all_tests() => {
+            () if wide && !self.roster.widened && !court.faces_all_tests() => {
                 let (faced, all) = (court.wider(target, self.route.reach).len(), court.trace.tests.len());
                 (
                     Status::Survived,
@@ -328,7 +276,7 @@ impl Case {
     fn add_killers(&mut self, journal: &Journal, ending: &Ending) {
         let (Stage::Matrix(tests), Some(verdict)) = (&mut self.stage, &mut self.verdict) else { return };
         verdict.killers.extend(journal.turns.iter().filter(|turn| !turn.passed()).filter_map(|turn| turn.test));
-        self.evidence.tests_completed += journal.turns.len() as u32;
+        self.evidence.count_tests(journal);
         // After a crash the rest get another process.
         let died_in_a_test = Stop::of_process(journal, ending).is_some_and(|stop| stop.culprit.is_some());
         tests.drain(..if died_in_a_test { journal.turns.len().min(tests.len()) } else { tests.len() });
@@ -342,13 +290,14 @@ impl Case {
         }
         self.unproven.push(test);
         if self.unproven.iter().filter(|&&other| other == test).count() > 2 {
-            self.left_out.push(test);
+            self.roster.left_out.push(test);
         }
     }
 
     /// The tests fail here with no mutant, so come closer to a plain run, or do without the one that fails.
     fn avoid(&mut self, court: &mut Court, unmutated: Stop) {
         let can_go_colder = self.route.host != Host::Fresh;
+        let cheap = court.trace.suite_seconds() < CHEAP_SUITE_SECONDS;
         match unmutated.culprit {
             Some(test) if !court.reputation.runs(test) => {}
             _ if self.route.host == Host::Primed => {
@@ -362,12 +311,13 @@ impl Case {
                     self.stage = Stage::UsualOrder;
                 }
             }
-            Some(_) if can_go_colder && court.trace.suite_seconds() < CHEAP_SUITE_SECONDS => {
+            Some(_) if cheap && !self.roster.widened && !court.faces_all_tests() => self.roster.widened = true,
+            Some(_) if cheap && can_go_colder => {
                 self.route.host = Host::Fresh;
             }
             Some(test) if unmutated.cause == Cause::Failure => {
                 court.reputation.depends_on_order(test);
-                self.left_out.push(test);
+                self.roster.left_out.push(test);
             }
             None if can_go_colder => self.route.host = Host::Fresh,
             _ => self.fail(format!("its tests fail here without the mutant too: {}", unmutated.reason)),

@@ -1,5 +1,7 @@
 //! What the runs of one mutant showed, beyond their outcome: above all, what the verdict depends on.
 
+use std::collections::HashSet;
+
 use super::codebase::MethodId;
 use super::journal::{Journal, Turn};
 use super::order::TestId;
@@ -8,7 +10,8 @@ use super::route::Court;
 #[derive(Default)]
 pub struct Evidence {
     pub in_effect: bool,
-    pub tests_completed: u32,
+    /// The tests that finished, in any of its runs.
+    tests_completed: HashSet<TestId>,
     /// Traced time of the tests that it passed.
     pub faced_seconds: f64,
     /// In the last run that it stopped: the tests, and the methods that they ran.
@@ -19,14 +22,20 @@ pub struct Evidence {
     /// What it ran is not fully known, so any change to the project may change the verdict.
     pub depends_on_everything: bool,
     pub kill_fully_recorded: bool,
-    /// The control of its kill had been run earlier, for another mutant.
-    pub killed_on_old_control: bool,
 }
 
 impl Evidence {
+    pub fn tests_completed(&self) -> u32 {
+        self.tests_completed.len() as u32
+    }
+
+    pub fn count_tests(&mut self, journal: &Journal) {
+        self.tests_completed.extend(journal.turns.iter().filter(|turn| turn.finished).filter_map(|turn| turn.test));
+    }
+
     /// `by_itself` if the tests before the last had no part in it.
     pub fn add_kill(&mut self, court: &Court, journal: &Journal, by_itself: bool) {
-        self.tests_completed += journal.turns.iter().filter(|turn| turn.finished).count() as u32;
+        self.count_tests(journal);
         let turns = &journal.turns[if by_itself { journal.turns.len().saturating_sub(1) } else { 0 }..];
         self.kill_tests = turns.iter().filter_map(|turn| turn.test).collect();
         let probes = turns.iter().flat_map(Turn::reached).chain(journal.probes_outside_tests());
@@ -38,7 +47,7 @@ impl Evidence {
     pub fn add_pass(&mut self, court: &Court, journal: &Journal) {
         self.in_effect |= journal.in_effect;
         self.depends_on_everything |= journal.reshaped;
-        self.tests_completed += journal.turns.len() as u32;
+        self.count_tests(journal);
         self.faced_seconds = 0.0;
         let mut detours = court.codebase.methods_among(journal.probes_outside_tests());
         for (turn, test) in journal.turns.iter().filter_map(|turn| Some((turn, court.trace.test(turn.test?)))) {

@@ -51,11 +51,11 @@ impl Judging {
             }
             let route = court.route(target);
             let cleared_in = ledger.cache.survived_in(target, route.reach != Reach::Direct);
+            let cleared_in = cleared_in.filter(|_| !court.trace.at(target).hit_by_repeat);
             let mut case = Case::new(index, route, cleared_in);
             if let Some(verdict) = foregone_verdict(court, target, route) {
                 judging.close(court, ledger, &case, verdict, 0.0);
             } else if let Some(Step::Decided(verdict)) = cleared_in.map(|_| case.next(court)) {
-                case.evidence.tests_completed = ledger.cache.tests_completed(target);
                 judging.close(court, ledger, &case, verdict, 0.0);
                 judging.cleared += 1;
             } else {
@@ -134,15 +134,15 @@ impl Judging {
         let target = &court.codebase.targets[case.target];
         if let Some(&killer) = verdict.killers.first() {
             self.kills.entry(killer).or_default().push(case.target);
-            if case.evidence.killed_on_old_control {
-                self.audit.add(killer);
-            }
+            self.audit.add(killer);
         }
+        let still_survives = verdict.status == Status::Survived && case.roster.cleared_in.is_some();
+        let passed_before = if still_survives { ledger.cache.tests_completed(target) } else { 0 };
         let mut judgement = Judgement {
             status: verdict.status,
             reason: verdict.reason,
             killed_by: verdict.killers.iter().map(|&test| court.trace.test(test).test.id).collect(),
-            tests_completed: case.evidence.tests_completed,
+            tests_completed: case.evidence.tests_completed().max(passed_before),
             duration_ms: (seconds * 1e4).round() / 10.0,
             load_time: case.route.load_time,
             ..Judgement::default()
@@ -195,7 +195,7 @@ fn worth_keeping(court: &Court, case: &Case, status: Status, wide: bool) -> bool
     match status {
         Status::Killed | Status::Timeout => true,
         Status::RuntimeError => false,
-        _ => case.left_out.is_empty() && !court.reputation.flaky_tests().any(concerns_it),
+        _ => case.roster.left_out.is_empty() && !court.reputation.flaky_tests().any(concerns_it),
     }
 }
 

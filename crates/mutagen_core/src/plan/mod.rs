@@ -22,6 +22,7 @@ mod priming;
 pub mod ranking;
 mod related;
 mod reputation;
+mod roster;
 mod route;
 pub mod settings;
 mod stats;

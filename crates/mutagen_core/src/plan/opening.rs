@@ -1,5 +1,7 @@
 //! The start of a run: from the boot to a suite that is known to pass unmutated.
 
+use std::collections::HashSet;
+
 use super::journal::Journal;
 use super::messages::{Boot, Obstacle, WorkerPlan};
 use super::order::{Host, TestId};
@@ -39,6 +41,7 @@ impl Run {
         let generation = self.cache.generation();
         let mut tests: Vec<_> =
             listing.tests.into_iter().map(|test| TracedTest::untraced(test, &self.settings, generation)).collect();
+        self.forget_kills_by_absent_tests(&tests);
         let unjudged = self.codebase.targets.iter().zip(&self.judgements);
         let wanted = unjudged.filter(|(_, judgement)| judgement.is_none() || self.cache.project_changed());
         let to_trace = self.cache.restore_trace(&mut tests, wanted.map(|(target, _)| target));
@@ -74,6 +77,17 @@ impl Run {
             self.reputation.put_aside(test, reason);
         }
         self.phase = Phase::Tracing(Tracing::new(tests, jobs, host, self.library_threads));
+    }
+
+    /// A filter in one file, such as a `focus` tag, can stop the tests of another from running.
+    fn forget_kills_by_absent_tests(&mut self, tests: &[TracedTest]) {
+        let present: HashSet<_> = tests.iter().map(|test| test.test.id).collect();
+        for (target, judgement) in self.codebase.targets.iter().zip(&mut self.judgements) {
+            if judgement.take_if(|kept| kept.killed_by.iter().any(|killer| !present.contains(killer))).is_some() {
+                self.cache.forget(target);
+                self.reused -= 1;
+            }
+        }
     }
 
     fn check_suite_is_green(&mut self) -> Result<(), Obstacle> {

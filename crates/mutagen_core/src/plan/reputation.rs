@@ -128,11 +128,8 @@ impl Reputation {
     pub fn warnings(&self) -> impl Iterator<Item = (TestId, &'static str)> {
         self.suspects.union(&self.order_dependent).filter(|&&test| self.runs(test)).map(|test| {
             let fault = match self.order_dependent.contains(test) {
-                true => "fails alone or in another order, so it was run only in the usual order",
-                false => {
-                    "failed once and passed when run again: it is flaky, depends on the order of tests, or shares \
-                     something with another job. Its kills were checked several times, alone"
-                }
+                true => "fails alone or in another order",
+                false => "failed once and then passed: it is flaky, or clashes with another job",
             };
             (*test, fault)
         })

@@ -71,6 +71,8 @@ pub struct ProbeTrace {
     pub in_spawned_setup: bool,
     pub in_priming: bool,
     pub hit_by_test: bool,
+    /// A test reached it only when run again, so whether a plain run does depends on the other tests.
+    pub hit_by_repeat: bool,
     /// A test that hit it was run twice.
     repeated: bool,
     /// Its count differed then, or a context hook hit it.
@@ -211,12 +213,19 @@ impl Trace {
         if let Some(repeat) = &turn.repeat {
             self.each(turn.reached(), |probe| probe.repeated = true);
             self.each(&repeat.changed, |probe| probe.varied = true);
+            // In a plain run a later test may get there, thanks to this one.
+            for &probe in repeat.changed.iter().filter(|probe| !turn.reached().any(|first| first == *probe)) {
+                self.credit(probe, id, ANY_INPUT);
+                self.each([&probe], |probe| probe.hit_by_repeat = true);
+            }
         }
         let test = &mut self.tests[id as usize];
         test.seconds = turn.repeat.as_ref().map_or(turn.seconds, |repeat| repeat.seconds.min(turn.seconds));
         test.slowest = test.slowest.max(turn.seconds);
         test.turns = test.turns.max(turn.turns);
-        test.methods.extend(codebase.methods_among(turn.reached()));
+        test.methods.extend(
+            codebase.methods_among(turn.reached().chain(turn.repeat.iter().flat_map(|repeat| &repeat.changed))),
+        );
         test.classes.extend_from_slice(&turn.classes);
     }
 

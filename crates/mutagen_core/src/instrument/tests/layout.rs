@@ -198,6 +198,7 @@ fn writes_that_outlive_a_test_are_lasting() {
         "def a = Dir.chdir(b)",
         "def a; yield; ensure; @b = false; end",
         "def a; yield; ensure; stack.pop; end",
+        "def clear! = @b = {}",
         "def a = 1\ndef b = $c = a",
         "def a = reset\ndef reset = $c = nil",
     ] {

@@ -35,7 +35,7 @@ fn detected_alike(status: Status) -> Status {
 
 fn random_project(random: &mut Rng) -> Project {
     let kind = |random: &mut Rng| {
-        *[Kind::Memoized, Kind::Lasting, Kind::AtLoad].get(random.usize(..12)).unwrap_or(&Kind::Plain)
+        *[Kind::Memoized, Kind::CacheHit, Kind::Lasting, Kind::AtLoad].get(random.usize(..12)).unwrap_or(&Kind::Plain)
     };
     let kinds: Vec<Kind> = (0..random.usize(1..30)).map(|_| kind(random)).collect();
     let mut project = Project { jobs: random.usize(1..=3), seed: random.u64(..), ..Project::new(&kinds, []) };

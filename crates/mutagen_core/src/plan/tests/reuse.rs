@@ -118,7 +118,6 @@ fn a_cache_of_another_format_is_refused() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_changed_test_can_leave_state_that_an_unchanged_one_sees() {
     let mut project = Project::new(&[Kind::Lasting], [calling(&[]), calling(&[]).catching(0), calling(&[0])]);
     let first = project.run();

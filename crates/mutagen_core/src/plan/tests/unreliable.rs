@@ -19,7 +19,6 @@ fn a_flaky_test_kills_nothing() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_flaky_test_that_has_real_kills_gets_no_others() {
     let test = (0..35).fold(calling(&all(60)), |test, method| test.catching(method));
     let run = Project::plain(60, [test.with(Quirk::FailsEvery(113)), calling(&all(60))]).run();
@@ -59,7 +58,6 @@ fn a_failure_that_needs_an_unusual_order_is_no_kill() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn many_order_dependent_tests_do_not_exhaust_a_mutant() {
     let dependants = vec![calling(&[0]).with(Quirk::Needs(0)); 40];
     let tests = [vec![calling(&[])], dependants, vec![calling(&[]); 300]].concat();
@@ -67,14 +65,12 @@ fn many_order_dependent_tests_do_not_exhaust_a_mutant() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn in_a_large_suite_a_test_that_needs_one_of_another_file_still_kills() {
     let tests = [vec![calling(&[]), calling(&[0]).catching(0).with(Quirk::Needs(0))], vec![calling(&[]); 1000]];
     assert_eq!(Project::plain(1, tests.concat()).run().statuses(), [Killed]);
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn jobs_that_clash_over_a_port_kill_nothing() {
     for seed in 0..20 {
         let project = Project::plain(8, [calling(&all(8)).catching(3).with(Quirk::HoldsAPort)]);
@@ -86,7 +82,6 @@ fn jobs_that_clash_over_a_port_kill_nothing() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_clash_kills_nothing_after_the_test_has_earned_trust() {
     for seed in 0..20 {
         // The port's first kill comes while the other job is busy with other tests.
@@ -119,7 +114,6 @@ fn a_worker_that_keeps_failing_gives_an_error_that_is_not_cached() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn verdicts_reached_during_an_outage_are_not_cached() {
     let healthy = Project::plain(3, [calling(&all(3)).catching(0).catching(1).catching(2), calling(&[1])]);
     let mut project = healthy.clone();

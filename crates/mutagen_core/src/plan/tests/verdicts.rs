@@ -49,7 +49,6 @@ fn a_test_that_never_reaches_a_mutant_can_kill_it_through_state() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_site_that_only_a_second_call_reaches_is_judged() {
     let tests = [vec![calling(&[0, 1])], vec![calling(&[]); 60], vec![calling(&[0]).catching(0)]].concat();
     for jobs in [1, 2] {
