@@ -55,6 +55,8 @@ module Mutagen
       # Runs the suite's last hooks. They fail for want of tests as often as not, so only what they ran matters.
       def finish(journal)
         dismiss("primed")
+        # One slot must run them, even if fresh processes have taken the place of all.
+        host("slot") if @warm && number.zero?
         @hosts["slot"]&.ask({ finish: journal }, within: @patience)
       rescue Line::Broken
         nil

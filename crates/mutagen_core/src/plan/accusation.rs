@@ -41,6 +41,7 @@ pub struct Accusation {
     /// What to rule if the controls pass.
     ruling: Ruling,
     alone: bool,
+    repeat_alone: bool,
 }
 
 impl Accusation {
@@ -48,6 +49,7 @@ impl Accusation {
         Self {
             sequence: stop.sequence.clone(),
             fallback: None,
+            repeat_alone: false,
             repeats_left: if journal.in_effect {
                 reputation.repeats_needed(&stop, host, journal.failed_again)
             } else {
@@ -71,6 +73,11 @@ impl Accusation {
         }
     }
 
+    /// Rules out, at the price of an idle job, that another job caused the failure.
+    pub fn repeat_alone(&mut self) {
+        self.repeat_alone = true;
+    }
+
     /// The failure came back without another run being asked for.
     pub fn is_repeatable(&self) -> bool {
         self.repeats_left == 0
@@ -87,7 +94,11 @@ impl Accusation {
                 ruling => ruling,
             });
         }
-        let isolation = if self.alone { Isolation::Alone } else { reputation.isolation_for(&self.sequence) };
+        let isolation = if self.alone || (mutated && self.repeat_alone) {
+            Isolation::Alone
+        } else {
+            reputation.isolation_for(&self.sequence)
+        };
         let host = if mutated { self.host } else { self.control_host };
         Err(Check { tests: self.sequence.clone(), mutated, host, isolation })
     }

@@ -17,6 +17,8 @@ use crate::findings::Status;
 
 /// Running such a test again costs less than a fork.
 const CHEAP_TEST_SECONDS: f64 = 0.02;
+/// No job waits long for another in such a suite.
+const QUICK_SUITE_SECONDS: f64 = 3.0;
 const MOST_LOSSES: u32 = 3;
 const MOST_RETRIALS: u32 = 25;
 
@@ -139,6 +141,9 @@ impl Case {
         let suspect = stop.culprit.filter(|_| journal.in_effect && stop.cause != Cause::Runaway);
         let mut accusation = Accusation::new(stop, self.route.host, journal, court.reputation);
         let Some(culprit) = suspect else { return accusation };
+        if court.reputation.is_early_and_new(&accusation.stop) && court.trace.suite_seconds() < QUICK_SUITE_SECONDS {
+            accusation.repeat_alone();
+        }
         let any_order_will_do = match self.route.reach {
             Reach::Direct => court.trace.shuffled,
             reach => reach == Reach::AtLoad,

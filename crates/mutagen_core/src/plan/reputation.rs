@@ -94,6 +94,11 @@ impl Reputation {
         }
     }
 
+    /// One of the run's first kills, and of a kind not yet seen to come back.
+    pub fn is_early_and_new(&self, stop: &Stop) -> bool {
+        self.kills_repeated < KILLS_ALWAYS_REPEATED && !self.repeatable.contains(&stop.signature)
+    }
+
     pub fn repeated(&mut self, stop: &Stop) {
         self.repeatable.insert(stop.signature);
     }

@@ -38,7 +38,7 @@ pub fn why(view: &View, entry: Entry) -> String {
         Status::NoCoverage => "No test reaches this code.",
         Status::RuntimeError => "Mutagen could not judge this mutant. It counts against the score.",
         Status::Ignored => "This mutant is left out, and does not count toward the score.",
-        Status::Pending => "This mutant has not been judged.",
+        Status::Pending => "This mutant has not been judged. `mutagen run FILE:LINE` judges it.",
     };
     sentence.into()
 }
