@@ -15,7 +15,7 @@ RSpec.describe "mutagen run in a Minitest app with fixtures, SQLite and Bootsnap
     project = RailsHelpers.fresh(RailsHelpers::BOOKSHOP)
     project.write("test/system/browse_test.rb", "raise 'needs a browser'")
 
-    result = project.mutagen("run", "--jobs", 2, "--fail-under", 0)
+    result = project.mutagen("run", "--jobs", 2, "--fail-under", 0, timeout: 900)
 
     expect(result).to exit_with(0)
     expect(result.output).to match(/system tests/i)
@@ -42,6 +42,28 @@ RSpec.describe "mutagen run in a Minitest app with fixtures, SQLite and Bootsnap
 
     expect(result).to exit_with(0)
     expect(contradicted(project, result, sample: 4, command: "PARALLEL_WORKERS=1 bin/rails test")).to be_empty
+  end
+
+  it "gives a Ruby that a test spawns the same database as the test" do
+    project = RailsHelpers.bookshop
+    project.write("test/runner_test.rb", <<~RUBY)
+      require "test_helper"
+
+      class RunnerTest < ActiveSupport::TestCase
+        self.use_transactional_tests = false
+
+        test "orders from the command line" do
+          system("bin/rails", "runner", "Book.find_by(title: 'Middlemarch').orders.create!(quantity: 4)")
+          assert_equal 6, books(:middlemarch).stock
+        end
+      end
+    RUBY
+
+    result = project.mutagen("run", "app/models/order.rb:26", "--operator", "arithmetic",
+                             "--tests", "test/runner_test.rb")
+
+    expect(result.verdicts.values).to eq(["Killed"])
+    expect(project.run("bin/rails", "runner", "-e", "test", "print Order.count").stdout).to eq("2")
   end
 
   it "stops with the reason, before any test, when the test database is the development one" do

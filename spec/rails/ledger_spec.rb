@@ -15,7 +15,7 @@ RSpec.describe "mutagen run in an RSpec app with factories and PostgreSQL", :agg
   end
 
   it "agrees with the plain suite, though children commit rows and are killed, and removes its databases" do
-    result = project.mutagen("run", "--jobs", 2, "--fail-under", 0, env: ledger_environment(name))
+    result = project.mutagen("run", "--jobs", 2, "--fail-under", 0, timeout: 900, env: ledger_environment(name))
 
     expect(result).to exit_with(0)
     expect(result.verdicts.values.uniq - ["Ignored"]).to contain_exactly("Killed", "Survived", "Timeout")

@@ -133,9 +133,9 @@ RSpec.describe "A Rails app on SQLite" do
     end
 
     it "is refused when DATABASE_URL names a production database" do
-      message = drive(project, refusal, env: { "DATABASE_URL" => "sqlite3:db/shop_production.sqlite3" })
+      message = drive(project, refusal, env: { "DATABASE_URL" => "sqlite3:db/speed_test_production.sqlite3" })
 
-      expect(message).to include("shop_production.sqlite3, which is named like a development or production one")
+      expect(message).to include("test_production.sqlite3, which is named like a development or production one")
     end
 
     it "is refused when Rails has marked the database as production's" do

@@ -31,6 +31,12 @@ module MutagenWorker
       @hooks.install_when_loaded
     end
 
+    # In a Ruby that a test has spawned: it works on that test's databases, as they are.
+    def join_slot(number)
+      @databases.join(number)
+      @hooks.install_when_loaded
+    end
+
     def after_boot
       @hooks.install
       # The test helper has added locale files since a paused loader read them.
@@ -51,6 +57,7 @@ module MutagenWorker
 
     def enter_slot(number)
       @databases.enter(number)
+      @databases.claim
       @entered = true
       ParallelHooks.setup(number) if booted?
     end
@@ -69,7 +76,7 @@ module MutagenWorker
 
     def dirty? = @databases.dirty?
 
-    def reset_slot(number) = @databases.reset(number)
+    def reset_slot(_number) = @databases.reset
 
     def checkpoint(_number) = @databases.checkpoint
 

@@ -34,9 +34,18 @@ module MutagenWorker
         sources.before_load = ->(_path) { keep_lockfile } unless order[:trace]
         sources.splice(*order[:splice], journal) if order[:splice]
         recorder_for(order, manifest).attach(journal, spawned: true)
+        join_slot(scratch, manifest)
       end
 
       private
+
+      def join_slot(scratch, manifest)
+        return unless manifest[:rails] && ENV.key?("MUTAGEN_WORKER")
+
+        require_relative "rails_app"
+        app = RailsApp.new(root: manifest[:root], scratch: scratch, token: manifest[:token])
+        app.join_slot(Integer(ENV.fetch("MUTAGEN_WORKER")))
+      end
 
       # Bundler.with_unbundled_env goes back to a copy of the environment from before Bundler loaded.
       def environments = defined?(::Bundler::ORIGINAL_ENV) ? [ENV, ::Bundler::ORIGINAL_ENV] : [ENV]

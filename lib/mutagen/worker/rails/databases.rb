@@ -16,6 +16,7 @@ module MutagenWorker
         @memory = MemoryDatabases.new(scratch)
         @pool_configs = ObjectSpace::WeakMap.new
         @slot = nil
+        @guest = false
         @in_slot = nil
       end
 
@@ -29,7 +30,8 @@ module MutagenWorker
 
       # Called around each new connection, which the block makes.
       def connect(config)
-        slot_database_at(config)&.claim
+        database = slot_database_at(config)
+        @guest ? database&.share : database&.claim
         yield.tap { |connection| @memory.restore(config, connection) }
       end
 
@@ -55,6 +57,11 @@ module MutagenWorker
         (::ActiveRecord::Base.configurations.configurations | @pool_configs.keys.map(&:db_config)).each { redirect(_1) }
       end
 
+      def join(slot)
+        @guest = true
+        enter(slot)
+      end
+
       def checkpoint
         disconnect
         @in_slot&.each(&:checkpoint)
@@ -63,11 +70,19 @@ module MutagenWorker
       # No connection may cross a fork, and the child starts from what this process has written so far.
       alias before_fork checkpoint
 
-      def after_fork = @provisioner.after_fork
+      def after_fork
+        @provisioner.after_fork
+        claim
+      end
+
+      # Ahead of the first connection, since a test may spawn a Ruby before it connects itself.
+      def claim
+        in_slot.each(&:claim) if @pool_configs.size.positive?
+      end
 
       def dirty? = in_slot.map(&:hand_back).include?(:dirty)
 
-      def reset(slot) = slot_databases(slot).each(&:reset)
+      def reset = in_slot.each(&:claim).each(&:hand_back)
 
       def release
         disconnect
@@ -77,11 +92,11 @@ module MutagenWorker
       private
 
       # Not before it is needed: a slot may be entered before Rails has loaded.
-      def in_slot = @in_slot ||= @slot ? slot_databases(@slot) : []
+      def in_slot = @in_slot ||= @slot ? slot_databases : []
 
-      def slot_databases(slot)
+      def slot_databases
         @provisioner.copies.each_with_index.map do |copies, index|
-          SlotDatabase.new(copies, slot, File.join(@scratch, "rails-slot-#{slot}-#{index}"))
+          SlotDatabase.new(copies, @slot, File.join(@scratch, "rails-slot-#{@slot}-#{index}"))
         end
       end
 

@@ -10,18 +10,17 @@ module MutagenWorker
     # Keeps mutants, which may delete anything, away from development and production databases.
     module Guard
       ENVIRONMENTS = %w[development staging production].freeze
-      TEST_NAME = /(?<![a-z])(test|spec)/i
-      REAL_NAME = /(?<![a-z])(dev|development|staging|prod|production)(?![a-z])/i
+      TEST_WORDS = %w[test tests testing spec specs].freeze
+      REAL_WORDS = %w[dev development staging prod production].freeze
 
       class << self
         # Needs no connection. A name that says "test" passes, as CI often gives one URL to every environment.
         def check_configuration(database)
-          name = File.basename(database.name)
-          return if database.memory? || name.empty? || name.match?(TEST_NAME)
+          return if database.memory? || database.name.empty? || named_for?(TEST_WORDS, database)
 
           environment = environment_sharing(database)
           refuse(database, "is also the #{environment} database") if environment
-          refuse(database, "is named like a development or production one") if name.match?(REAL_NAME)
+          refuse(database, "is named like a development or production one") if named_for?(REAL_WORDS, database)
         end
 
         # Rails notes in each database the environment that last migrated it.
@@ -29,12 +28,18 @@ module MutagenWorker
           environment = database.with_connection { |connection| stored_environment(connection) }
           return if environment.nil?
           return unless ::ActiveRecord::Base.protected_environments.include?(environment) ||
-                        (ENVIRONMENTS.include?(environment) && !File.basename(database.name).match?(TEST_NAME))
+                        (ENVIRONMENTS.include?(environment) && !named_for?(TEST_WORDS, database))
 
           refuse(database, "was last migrated as the #{environment} database")
         end
 
         private
+
+        # The last such word decides, as in "speed_test_production".
+        def named_for?(words, database)
+          found = File.basename(database.name).downcase.scan(/[a-z]+/)
+          words.include?(found.reverse.find { TEST_WORDS.include?(_1) || REAL_WORDS.include?(_1) })
+        end
 
         def environment_sharing(database)
           ::ActiveRecord::Base.configurations.configurations.find do |config|

@@ -36,18 +36,22 @@ module MutagenWorker
         @lock.synchronize do
           next if @claimed
 
-          bring_to(@snapshot)
+          ready = ready?
           mark(@snapshot, "used")
+          @copies.restore(@slot, @snapshot) unless ready
           @copies.watch { mark(@snapshot, "used") }
           @claimed = true
         end
       end
 
+      # Before a process connects that a test has spawned. The test's own process cannot see what this one writes.
+      def share = mark(marked.first, "shared")
+
       # Makes what this process has written the starting point of its forks. Its connections must be closed.
       def checkpoint
         return unless @claimed
 
-        if @copies.changed?(@slot, @snapshot)
+        if changed?
           @snapshot = "#{@slot}_#{Random.urandom(4).unpack1("H*")}"
           @copies.save(@slot, @snapshot)
         end
@@ -58,24 +62,17 @@ module MutagenWorker
       # After a child's tests.
       def hand_back
         return :clean unless @claimed
-        return :dirty if @copies.changed?(@slot, @snapshot)
+        return :dirty if changed?
 
         mark(@snapshot, "clean")
         :clean
       end
 
-      # Goes back to the snapshot last used, which the next child most likely wants too.
-      def reset = bring_to(marked.first)
-
       private
 
-      def bring_to(snapshot)
-        return if marked == [snapshot, "clean"] && @copies.intact?(@slot)
+      def changed? = marked.last == "shared" || @copies.changed?(@slot, @snapshot)
 
-        mark(snapshot, "used")
-        @copies.restore(@slot, snapshot)
-        mark(snapshot, "clean")
-      end
+      def ready? = marked == [@snapshot, "clean"] && @copies.intact?(@slot)
 
       # One write over the last, so that a kill cannot tear it.
       def mark(snapshot, state) = File.write(@marker, "#{snapshot} #{state}".ljust(MARKER_BYTES), 0)
