@@ -2,7 +2,7 @@ use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
 use crate::walk::Site;
-use crate::walk::syntax::{Call, Conditional, Method, statements, subtree, symbol_name};
+use crate::walk::syntax::{Call, Conditional, Method, last_expression, statements, subtree, symbol_name};
 
 pub const FILTER: Filter = Filter {
     name: "memoization",
@@ -20,7 +20,9 @@ pub const FILTER: Filter = Filter {
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     match (candidate.operator, site.node) {
-        ("assignment", Node::OrAsgn(memo)) => is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site),
+        ("assignment", Node::OrAsgn(memo)) => {
+            is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site) || holds_memos(site, &memo.recv)
+        }
         ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
         _ => false,
     }
@@ -33,6 +35,18 @@ fn is_cache(target: &Node) -> bool {
         Node::IndexAsgn(entry) => !matches!(*entry.recv, Node::Lvar(_)),
         _ => false,
     }
+}
+
+/// `@rates ||= {}`, where the file uses `@rates` only as in `@rates[key] ||= fetch`, to give a method its value.
+fn holds_memos(site: &Site, target: &Node) -> bool {
+    let (Node::Ivasgn(store), Some(body)) = (target, site.method().and_then(|method| method.body)) else {
+        return false;
+    };
+    let is_store = |node: &Node| matches!(node, Node::Ivar(read) if read.name == store.name);
+    let Node::OrAsgn(memo) = last_expression(body) else { return false };
+    matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv))
+        && !is_empty_store(&memo.value)
+        && site.outwards().last().is_some_and(|root| subtree(root.node).filter(|node| is_store(node)).count() == 1)
 }
 
 /// `@items ||= []` and `@count ||= 0` hold state, which `=` would lose.

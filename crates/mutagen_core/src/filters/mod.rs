@@ -1,6 +1,7 @@
 //! Named reasons to leave a mutant out. It stays in the catalog, with the reason.
 
 mod abstract_method;
+mod clamp;
 mod deprecation;
 pub(crate) mod directives;
 mod duplicate;
@@ -9,11 +10,14 @@ mod hook;
 mod inspect;
 mod logging;
 mod memoization;
+mod message;
 mod no_effect;
 mod platform;
 mod require;
+mod shortcut;
 pub(crate) mod skips;
 mod sorbet;
+mod version;
 
 use lib_ruby_parser::Node;
 
@@ -38,10 +42,14 @@ pub fn all() -> &'static [Filter] {
         inspect::FILTER,
         sorbet::FILTER,
         abstract_method::FILTER,
+        message::FILTER,
+        version::FILTER,
         hook::FILTER,
         platform::FILTER,
         memoization::FILTER,
         freeze::FILTER,
+        shortcut::FILTER,
+        clamp::FILTER,
         no_effect::FILTER,
         duplicate::FILTER,
     ]

@@ -2,11 +2,11 @@ use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
 use crate::walk::Site;
-use crate::walk::syntax::{Call, subtree};
+use crate::walk::syntax::{Block, Call, Method, last_expression, subtree};
 
 pub const FILTER: Filter = Filter {
     name: "no_effect",
-    summary: "Removing an `else` or a last arm that gives `nil` anyway, a `rescue` that only raises again, or a `nil` or `false` first value in `initialize`",
+    summary: "Removing an `else` or a last arm that gives `nil` anyway, a predicate's `else false`, a `rescue` that only raises again, or a `nil` or `false` first value in `initialize`; the condition of a `next` or `return` that nothing follows",
     examples: &[("if a then b else nil end", "if a then b  end")],
     applies,
 };
@@ -17,9 +17,11 @@ fn applies(candidate: &Candidate) -> bool {
     let is_last = |arms: &[Node]| arms.last().is_some_and(|last| site.is(last));
     match (candidate.operator, site.node, site.parent_node()) {
         ("conditional", Node::Nil(_), _) => site.else_keyword().is_some(),
-        ("statement", Node::Ivasgn(write), _) => {
-            matches!(write.value.as_deref(), Some(Node::Nil(_) | Node::False(_))) && is_first_write(site, &write.name)
+        ("conditional", Node::False(_), _) if site.else_keyword().is_some() => {
+            site.method().is_some_and(|method| method.name.ends_with('?'))
         }
+        ("conditional", ..) => decides_idle_jump(site),
+        ("statement" | "body", Node::Ivasgn(_), _) => only_declares(site, site.node),
         ("branch", Node::When(arm), Some(Node::Case(case))) => {
             gives_nil(&arm.body) && gives_nil(&case.else_body) && is_last(&case.when_bodies)
         }
@@ -33,19 +35,38 @@ fn applies(candidate: &Candidate) -> bool {
     }
 }
 
+/// `next if done?` at the end of a block gives `nil` either way, as does `return if done?` at the end of a method.
+fn decides_idle_jump(condition: &Site) -> bool {
+    let (Some(guard), Some(statement)) = (condition.condition_of(), condition.parent) else { return false };
+    let Some(scope) = statement.scope() else { return false };
+    let body = match guard.branches().collect::<Vec<_>>()[..] {
+        [Node::Next(jump)] if jump.args.is_empty() => Block::of(scope.node).and_then(|block| block.body),
+        [Node::Return(jump)] if jump.args.is_empty() => Method::of(scope.node).and_then(|method| method.body),
+        _ => None,
+    };
+    guard.only_asks() && body.is_some_and(|body| statement.is(last_expression(body)))
+}
+
+/// `@a = nil`, or a chain such as `@a = @b = false`.
+fn only_declares(site: &Site, node: &Node) -> bool {
+    match node {
+        Node::Ivasgn(write) => {
+            write.value.as_deref().is_some_and(|value| only_declares(site, value)) && is_first_write(site, &write.name)
+        }
+        _ => matches!(node, Node::Nil(_) | Node::False(_)),
+    }
+}
+
 /// An instance variable is `nil` before it is set, which conditions cannot tell apart but `defined?` can.
 fn is_first_write(site: &Site, variable: &str) -> bool {
     let Some(body) = site.method().filter(|method| method.name == "initialize").and_then(|method| method.body) else {
         return false;
     };
-    let may_write = |node: &Node| match node {
-        Node::Ivasgn(write) => write.name == variable,
-        _ => matches!(node, Node::Super(_) | Node::ZSuper(_)),
-    };
+    let writes = |node: &Node| matches!(node, Node::Ivasgn(write) if write.name == variable);
     let asks_if_set = |node: &Node| {
         matches!(node, Node::Defined(_))
             && site.text(node).windows(variable.len()).any(|name| name == variable.as_bytes())
     };
-    !subtree(body).any(|node| node.expression().begin < site.range().start && may_write(node))
+    !subtree(body).any(|node| node.expression().begin < site.range().start && writes(node))
         && !site.outwards().last().is_some_and(|root| subtree(root.node).any(asks_if_set))
 }

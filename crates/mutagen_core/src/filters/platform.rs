@@ -5,7 +5,7 @@ use crate::walk::syntax::{Call, statements};
 
 pub const FILTER: Filter = Filter {
     name: "platform",
-    summary: "Checks of Ruby's version, engine or platform, or of a library's presence, which do not vary within a test run",
+    summary: "Checks of Ruby's version, engine or platform, or of a library's presence or methods, which do not vary within a test run",
     examples: &[("fix if RUBY_VERSION < \"3.2\"", "fix if false")],
     applies,
 };
@@ -27,7 +27,13 @@ fn is_check(node: &Node) -> bool {
         _ => Call::of(node).is_some_and(|call| {
             let takes_check =
                 matches!(call.name, "new" | "match?" | "=~") && call.arguments.first().is_some_and(is_check);
-            call.name == "win_platform?" || takes_check || call.receiver.is_some_and(is_check)
+            call.name == "win_platform?" || detects_feature(&call) || takes_check || call.receiver.is_some_and(is_check)
         }),
     }
+}
+
+/// Such as `Process.respond_to?(:fork)`. Asked of anything but a constant, the answer varies with the input.
+fn detects_feature(call: &Call) -> bool {
+    matches!(call.name, "respond_to?" | "method_defined?" | "const_defined?")
+        && matches!((call.receiver, call.arguments), (Some(Node::Const(_)), [Node::Sym(_)]))
 }

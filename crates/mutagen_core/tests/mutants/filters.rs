@@ -2,7 +2,7 @@
 
 use mutagen_core::catalog::MutationSettings;
 
-use crate::{mutants, with_operators};
+use crate::{applied, mutants, with_operators};
 
 /// Each case is some code, and whether all of its mutants are left out or none is.
 #[track_caller]
@@ -16,6 +16,93 @@ fn check(settings: &MutationSettings, cases: &[(&str, bool)]) {
     }
 }
 
+/// Each case is some code, and the programs that its left-out mutants would be.
+#[track_caller]
+fn check_left_out(operators: &str, cases: &[(&str, &[&str])]) {
+    for (code, expected) in cases {
+        let mutants = mutants(code, &with_operators(operators));
+        assert!(!mutants.is_empty(), "{code} has no mutants");
+        let left_out = mutants.iter().filter(|mutant| mutant.ignored.is_some());
+        assert_eq!(left_out.map(|mutant| applied(&mutant.edit, code)).collect::<Vec<_>>(), *expected, "{code}");
+    }
+}
+
+#[test]
+fn only_the_wording_of_an_error_is_left_out() {
+    check(
+        &with_operators("literal"),
+        &[
+            ("raise 'a'; fail A, 'b' + c; raise A.new(\"d #{e.join(', ')}\"); raise A, (f ? 'g' : 'h')", true),
+            ("raise A, <<~B\n  c\nB\n", true),
+            ("class A < StandardError; def initialize(msg = 'b') = super('c'); def message = 'd'; end", true),
+            ("validates :a, format: { with: B, message: 'c' }", true),
+            ("raise A.new(b, 'code'); raise A, t('key'); raise A.new(404); job.fail('b')", false),
+            ("class A < B; def initialize = super('c'); def message = 'd'; end; notify(message: 'e')", false),
+        ],
+    );
+    check_left_out(
+        "literal,conditional,comparison",
+        &[("def a; raise B, 'c' if d > e; f; end", &["def a; raise B, \"\" if d > e; f; end"])],
+    );
+}
+
+#[test]
+fn a_shortcut_counts_unless_the_rest_gives_the_same() {
+    check_left_out(
+        "conditional",
+        &[
+            ("a.empty? ? 0 : a.map(&:b).sum", &["false ? 0 : a.map(&:b).sum"]),
+            ("a.empty? ? [] : (b ? a.uniq : a.sort)", &["false ? [] : (b ? a.uniq : a.sort)"]),
+            ("a = a.to_s unless a.is_a?(String)", &["a = a.to_s unless false"]),
+            ("!a.is_a?(Integer) ? Integer(a) : a", &["true ? Integer(a) : a"]),
+            ("def a; return 0 if b.empty?; b.sum / b.size; end", &[]),
+            ("def a; return [] if b.empty?; notify; b.sort; end", &[]),
+            ("def a; return [] if b.empty?; c = b.first.d; b.map { c }; end", &[]),
+            ("def a; return [] if b.empty?; c.map(&:d); end", &[]),
+            ("def a; raise C if b.empty?; b.sort; end", &[]),
+            ("a.empty? ? 0 : a.sum(1)", &[]),
+            ("a.is_a?(Float) ? a : a.to_i", &[]),
+            ("a.is_a?(Money) ? a : Money.new(a)", &[]),
+        ],
+    );
+}
+
+#[test]
+fn a_boundary_counts_unless_both_sides_of_it_give_the_same() {
+    check_left_out(
+        "comparison",
+        &[
+            ("@a = b if b >= @a", &["@a = b if b > @a"]),
+            ("a = 1 if a < 0", &[]),
+            ("a > b ? a : c", &[]),
+            ("if a > b then a = b; c end", &[]),
+        ],
+    );
+}
+
+#[test]
+fn false_differs_from_nil_outside_a_predicate() {
+    check_left_out(
+        "conditional",
+        &[
+            ("def a?; if b then c else false end; end", &["def a?; if b then c  end; end"]),
+            ("def a; if b then c else false end; end", &[]),
+        ],
+    );
+}
+
+#[test]
+fn a_jump_counts_when_it_skips_something() {
+    check(
+        &with_operators("conditional"),
+        &[
+            ("a.each { b; next if c? }; def d; e; return unless f; end", true),
+            ("a.each { next if b?; c }; a.each { break if b? }", false),
+            ("def a; b.each { return if c? }; end; def d; return 1 if e?; end", false),
+        ],
+    );
+}
+
 #[test]
 fn noisy_calls() {
     check(
@@ -25,7 +112,7 @@ fn noisy_calls() {
             ("def trace(a); @logger.info(a); LOG.error(a); end", true),
             ("logger.tagged('a') { b + 1 }", false),
             ("errors.add(:a, 'b')", false),
-            ("raise Error, 'too late' if a > b", false),
+            ("raise Error if a > b", false),
             ("ActiveSupport::Deprecation.warn('a')", true),
             ("warn <<~A\n  b is deprecated\nA\n", true),
             ("warn 'disk full'", false),
@@ -36,6 +123,10 @@ fn noisy_calls() {
             ("a = b if RUBY_VERSION >= '3.2'", true),
             ("a = b unless defined?(::Rails) && defined?(I18n)", true),
             ("a = b if defined?(yield)", false),
+            ("a = b if Process.respond_to?(:fork)", true),
+            ("a = b if c.respond_to?(:each)", false),
+            ("VERSION = '1.2'.freeze", true),
+            ("API_VERSION = '2'; VERSION = 3", false),
             ("agent = 'ruby ' + RUBY_VERSION", false),
         ],
     );
@@ -47,6 +138,7 @@ fn only_memos_count_as_memoization() {
         &with_operators("assignment"),
         &[
             ("def a(b) = lock { @cache[b] ||= c(b) }", true),
+            ("def a(b); @a ||= {}; @a[b] ||= c(b); end", true),
             ("def a = @a ||= []", false),
             ("def a(b); b[:c] ||= d; end", false),
             ("def a; @b ||= c; d; end", false),
@@ -60,7 +152,8 @@ fn setting_nil_has_no_effect_only_on_a_new_variable() {
         &with_operators("statement"),
         &[
             ("def initialize; @a = nil; @b = false; end", true),
-            ("def initialize; super; @a = nil; end; def reset = @a = nil", false),
+            ("def initialize; @a = @b = nil; end", true),
+            ("def initialize; @a = 1; @b = @a = nil; end; def reset = @a = nil", false),
             ("def initialize; @a = nil; end; def a? = defined?(@a)", false),
         ],
     );
@@ -72,6 +165,14 @@ fn a_freeze_counts_where_its_value_is_used() {
         &with_operators("statement"),
         &[("a.each { |b| b.freeze if c }", true), ("a.map { |b| b.freeze if c }", false)],
     );
+    check_left_out(
+        "statement",
+        &[
+            ("def parse; a = b; @c.freeze; end", &["def parse; a = b; nil; end"]),
+            ("def c; a = b; @c.freeze; end; def d; e = f; e.freeze; end", &[]),
+        ],
+    );
+    check(&with_operators("conditional"), &[("freeze unless frozen?; a", true), ("raise A if frozen?; b", false)]);
 }
 
 #[test]

@@ -1,0 +1,56 @@
+use lib_ruby_parser::Node;
+
+use super::{Candidate, Filter};
+use crate::walk::Site;
+use crate::walk::syntax::{Call, is_string, symbol_name};
+
+pub const FILTER: Filter = Filter {
+    name: "message",
+    summary: "The wording of an exception's message, or of a validation's `message:`",
+    examples: &[("raise Late, \"too late\"", "raise Late, \"\"")],
+    applies,
+};
+
+fn applies(candidate: &Candidate) -> bool {
+    let site = candidate.site;
+    // Removing a string's statement or the branch it stands in is more than a change of wording.
+    let mut around = site.outwards().skip(usize::from(candidate.operator != "literal"));
+    around.any(|text| is_string(text.node) && is_message(text))
+}
+
+fn is_message(text: &Site) -> bool {
+    let Some(parent) = text.parent else { return false };
+    match parent.node {
+        Node::Pair(option) => symbol_name(&option.key) == Some("message") && is_validation_option(parent),
+        Node::Super(call) => text.is(&call.args[0]) && is_in_exception_class(text),
+        Node::Optarg(argument) => matches!(&*argument.name, "message" | "msg") && is_in_exception_class(text),
+        Node::Begin(_) if !text.has_next_statement() => is_message(parent),
+        Node::IfTernary(_) => is_message(parent),
+        Node::Def(method) => method.name == "message" && is_in_exception_class(text),
+        other => Call::of(other).is_some_and(|call| match call.name {
+            "+" => is_message(parent),
+            "new" => call.arguments.first().is_some_and(|first| text.is(first)) && is_raised(parent),
+            _ => raises(&call) && call.arguments.iter().take(2).any(|argument| text.is(argument)),
+        }),
+    }
+}
+
+fn raises(call: &Call) -> bool {
+    let is_kernel = |receiver: &Node| matches!(receiver, Node::Const(constant) if constant.name == "Kernel");
+    matches!(call.name, "raise" | "fail") && call.receiver.is_none_or(is_kernel)
+}
+
+fn is_raised(error: &Site) -> bool {
+    error.parent_node().and_then(Call::of).is_some_and(|call| raises(&call))
+}
+
+fn is_validation_option(option: &Site) -> bool {
+    let call = option.outwards().find_map(|site| Call::of(site.node));
+    call.is_some_and(|call| call.receiver.is_none() && call.name.starts_with("validates"))
+}
+
+fn is_in_exception_class(site: &Site) -> bool {
+    let class = site.outwards().find_map(|site| if let Node::Class(class) = site.node { Some(class) } else { None });
+    let superclass = class.and_then(|class| class.superclass.as_deref()).map(|superclass| site.text(superclass));
+    superclass.is_some_and(|name| name.ends_with(b"Error") || name.ends_with(b"Exception"))
+}
