@@ -17,7 +17,7 @@ module Mutagen
         write_entries_for_spawned_rubies
       end
 
-      def open_line = Line.new(scratch.fresh_path("line")).tap { |line| @lines << line }
+      def open_line = Line.new(scratch.path(scratch.fresh_name("line"))).tap { |line| @lines << line }
 
       # Returns its line. What it prints goes to `log`, if one is named.
       def start(*role, within:, log: nil)

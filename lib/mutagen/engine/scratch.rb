@@ -17,7 +17,7 @@ module Mutagen
 
       def path(name) = "#{root}/#{name}"
 
-      def fresh_path(kind) = path("#{kind}-#{@names += 1}")
+      def fresh_name(kind) = "#{kind}-#{@names += 1}"
 
       def write(name, content) = path(name).tap { |file| File.binwrite(file, content) }
 
@@ -29,7 +29,7 @@ module Mutagen
       def take(name) = read(name).tap { FileUtils.rm_f(path(name)) }
 
       # A worker that could not write would look as if its mutant had crashed it.
-      def check_space = write("space-check", "\0" * 8192).then { |file| File.delete(file) }
+      def check_space = write(fresh_name("space"), "\0" * 8192).then { |file| File.delete(file) }
     end
   end
 end

@@ -104,7 +104,8 @@ impl Run {
             return Err(Obstacle::Failing(failing.iter().map(describe).collect()));
         }
         for (&test, failure) in failing {
-            self.reputation.put_aside(test, format!("it fails unmutated: {failure}"));
+            let gist: String = failure.lines().next().unwrap_or_default().chars().take(160).collect();
+            self.reputation.put_aside(test, format!("it fails unmutated: {gist}"));
         }
         let ran_our_code = self.traced_tests == 0 || self.trace.probes.iter().any(|probe| probe.hit_by_test);
         if self.settings.by_command && !ran_our_code { Err(Obstacle::NothingLoaded) } else { Ok(()) }
