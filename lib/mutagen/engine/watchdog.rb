@@ -6,6 +6,8 @@ module Mutagen
     class Watchdog
       # This much of its time on a CPU shows that a child was not merely kept waiting.
       COMPUTING_SHARE = 0.7
+      # Of the memory limit.
+      SWOLLEN_SHARE = 1 / 16.0
 
       Mark = Struct.new(:time, :usage)
 
@@ -15,7 +17,7 @@ module Mutagen
         @deadline = deadline
         @memory_limit = memory_limit
         @start = @progress = Mark.new(Stopwatch.now, ProcessTable::Usage.new(0, 0.0, 0.0))
-        @journal_size = 0
+        @journal_size = nil
       end
 
       # The ending to record if the child must be stopped now.
@@ -26,10 +28,18 @@ module Mutagen
         size = File.size?(@journal).to_i
         @progress = now if size != @journal_size
         @journal_size = size
-        overdue(@progress, now, @deadline[:stall]) || overdue(@start, now, @deadline[:total])
+        swollen(now.usage) || overdue(@progress, now, @deadline[:stall]) || overdue(@start, now, @deadline[:total])
       end
 
       private
+
+      def swollen(usage)
+        seconds = usage.cpu - @progress.usage.cpu
+        bytes = usage.memory - @progress.usage.memory
+        return unless @deadline[:swelling] && seconds > @deadline[:swelling] && bytes > @memory_limit * SWOLLEN_SHARE
+
+        { swollen: { seconds: seconds, bytes: bytes } }
+      end
 
       # Time spent waiting for a CPU is the machine's doing, and does not count.
       def overdue(since, now, limit)

@@ -91,6 +91,8 @@ pub struct Deadline {
     /// Seconds without a test starting or finishing.
     pub stall: f64,
     pub total: Option<f64>,
+    /// CPU seconds in one test after which it is stopped if its memory has swollen too.
+    pub swelling: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -103,6 +105,11 @@ pub enum Ending {
     Deadline {
         seconds: f64,
         computing: bool,
+    },
+    /// Stopped after this many CPU seconds in one test, in which it grew by this many bytes.
+    Swollen {
+        seconds: f64,
+        bytes: u64,
     },
     /// Stopped on passing this many bytes.
     Memory(u64),

@@ -66,6 +66,9 @@ impl Stop {
             (.., Ending::Memory(limit)) => {
                 (Cause::Runaway, said(format!("it passed the memory limit of {} MB", limit >> 20)))
             }
+            (.., Ending::Swollen { seconds, bytes }) => {
+                (Cause::Runaway, said(format!("its memory grew by {} MB in {seconds:.1} s of one test", bytes >> 20)))
+            }
             (.., Ending::Deadline { seconds, computing }) => (
                 if *computing { Cause::Runaway } else { Cause::Stall },
                 said(format!("it was still running at its deadline of {seconds:.1} s")),

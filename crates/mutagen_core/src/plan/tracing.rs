@@ -141,7 +141,7 @@ impl Tracing {
                 "trace",
                 if self.round == Round::Unforked { Host::Fresh } else { self.host },
                 tests,
-                Deadline { stall, total: None },
+                Deadline { stall, total: None, swelling: None },
             )
         }
     }
