@@ -8,6 +8,8 @@ use crate::digest::Digest;
 
 /// Kills are cheap to repeat, so the first ones all are: that is when a flaky test is most likely to be found out.
 const KILLS_ALWAYS_REPEATED: u32 = 30;
+/// Each of these keeps the other jobs waiting.
+const KINDS_REPEATED_ALONE: usize = 5;
 const ROUNDS_FOR_A_SUSPECT: u32 = 3;
 
 #[derive(Default)]
@@ -96,7 +98,7 @@ impl Reputation {
 
     /// One of the run's first kills, and of a kind not yet seen to come back.
     pub fn is_early_and_new(&self, stop: &Stop) -> bool {
-        self.kills_repeated < KILLS_ALWAYS_REPEATED && !self.repeatable.contains(&stop.signature)
+        self.repeatable.len() < KINDS_REPEATED_ALONE && !self.repeatable.contains(&stop.signature)
     }
 
     pub fn repeated(&mut self, stop: &Stop) {
