@@ -19,7 +19,9 @@ module MutagenWorker
 
       # Without Ruby's hints: they are slow, and quote the file on disk, which is not the code that ran.
       def message_of(error)
-        (error.respond_to?(:original_message) ? error.original_message : error.message).to_s.strip[0, MESSAGE_LIMIT]
+        message = (error.respond_to?(:original_message) ? error.original_message : error.message).to_s.strip
+        # RSpec quotes the backtrace of an unexpected error.
+        message[0, MESSAGE_LIMIT].lines.take_while { |line| !line.b.include?(OUR_FILES.b) }.join.chomp
       rescue StandardError
         "(its message could not be read)"
       end

@@ -64,6 +64,17 @@ RSpec.describe "The worker inside the user's app", :aggregate_failures do
     end
   end
 
+  it "keeps its own frames out of a failure that quotes a backtrace" do
+    project = project_with("lib/half.rb" => "def half = 10 / 2\n", "spec/half_spec.rb" => <<~RUBY)
+      require "half"
+      RSpec.describe("half") { it("works") { expect { half }.not_to raise_error } }
+    RUBY
+    reason = mutant("10 / 2", "10 / 0", project.mutagen("run")).edit.reason
+
+    expect(reason).to include "ZeroDivisionError"
+    expect(reason).not_to include "mutagen/worker"
+  end
+
   it "never writes the project's files" do
     project = fixture_project("shop")
     stamps = -> { Dir[project.path("{lib,spec}/**/*")].to_h { |file| [file, File.stat(file).ctime] } }
