@@ -3,8 +3,8 @@
 require_relative "clock"
 
 module MutagenWorker
-  # Counts the turns of loops that may never end. A loop is a runaway only when it has passed its allowance of turns
-  # and then burnt the grace time too, since a loop that is merely much longer may still pass its test.
+  # Counts the turns of loops that may never end. A test is a runaway only when it has passed both its allowance of
+  # turns and its CPU time, since a loop that is merely much longer may still pass.
   class LoopBudget
     UNLIMITED = 2**61
     TURNS_BETWEEN_CHECKS = 256
@@ -16,11 +16,10 @@ module MutagenWorker
       restart
     end
 
-    def restart(allowance = UNLIMITED, grace_seconds = 0)
+    def restart(allowance = UNLIMITED, cpu_seconds = 0)
       @turns = 0
       @next_check = allowance
-      @grace_seconds = grace_seconds
-      @deadline = nil
+      @deadline = Clock.cpu + cpu_seconds
     end
 
     def tick
@@ -32,7 +31,6 @@ module MutagenWorker
 
     def check
       @next_check = @turns + TURNS_BETWEEN_CHECKS
-      @deadline ||= Clock.cpu + @grace_seconds
       @on_runaway.call(@turns) if Clock.cpu > @deadline
     end
   end

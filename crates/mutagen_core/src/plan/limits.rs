@@ -6,17 +6,17 @@ use super::trace::Trace;
 
 const FEWEST_TURNS: u64 = 50_000;
 const TURNS_MULTIPLIER: u64 = 100;
-const LEAST_GRACE_SECONDS: f64 = 0.07;
+const LEAST_CPU_SECONDS: f64 = 0.07;
 /// Tests that are each within their limit may together be this many limits late.
 const STALLS_IN_TOTAL: f64 = 4.0;
 /// A test that is merely slow gets all of the minimum timeout. One whose data keeps growing gets this share.
 const SWELLING_SHARE: f64 = 0.2;
 
-/// Turns of a loop that are free, and the CPU seconds that it may use after them.
+/// Turns of a loop, and CPU seconds. A test is stopped once it has passed both.
 pub type LoopBudget = (u64, f64);
 
 pub fn loop_budget(settings: &RunSettings, turns: u64, seconds: f64) -> LoopBudget {
-    ((turns * TURNS_MULTIPLIER).max(FEWEST_TURNS), LEAST_GRACE_SECONDS + seconds * settings.timeout_multiplier)
+    ((turns * TURNS_MULTIPLIER).max(FEWEST_TURNS), LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier)
 }
 
 pub fn deadline(settings: &RunSettings, trace: &Trace, host: Host, tests: &[TestId]) -> Deadline {

@@ -26,6 +26,8 @@ pub struct Stop {
     pub reason: String,
     /// The same for the same test failing at the same place.
     pub signature: Digest,
+    /// The culprit went on to pass in the same process without the mutant, which serves as a control.
+    pub controlled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +101,7 @@ impl Stop {
             sequence: turns.iter().filter_map(|turn| turn.test).collect(),
             reason: format!("{context}{}", failure.describe()),
             signature,
+            controlled: journal.passed_switched_off,
         }
     }
 }

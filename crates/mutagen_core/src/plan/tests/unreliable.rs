@@ -27,10 +27,12 @@ fn a_flaky_test_that_has_real_kills_gets_no_others() {
 
 #[test]
 fn a_test_that_breaks_in_mid_run_gets_no_kills_from_then_on() {
-    let tests = [calling(&all(8)).catching(0).with(Quirk::BreaksAfter(7)), calling(&all(8))];
-    let run = Project::plain(8, tests).run();
-    assert_eq!(run.statuses()[1..], [Survived; 7]);
-    assert_eq!(run.findings.set_aside.len(), 1);
+    for last in 2..14 {
+        let tests = [calling(&all(8)).catching(0).with(Quirk::BreaksAfter(last)), calling(&all(8))];
+        let run = Project::plain(8, tests).run();
+        assert_eq!(run.statuses()[1..], [Survived; 7], "after {last}");
+        assert!(run.findings.set_aside.len() == 1 || run.warns_of(0, "fails"), "after {last}");
+    }
 }
 
 #[test]
@@ -116,9 +118,11 @@ fn a_worker_that_keeps_failing_gives_an_error_that_is_not_cached() {
 #[test]
 fn verdicts_reached_during_an_outage_are_not_cached() {
     let healthy = Project::plain(3, [calling(&all(3)).catching(0).catching(1).catching(2), calling(&[1])]);
-    let mut project = healthy.clone();
-    project.tests[0].quirk = Some(Quirk::BreaksAfter(6));
-    let run = project.run();
-    assert_eq!(run.findings.set_aside.len(), 1);
-    assert_eq!(healthy.run_after(&run).statuses(), [Killed; 3]);
+    for last in 2..14 {
+        let mut project = healthy.clone();
+        project.tests[0].quirk = Some(Quirk::BreaksAfter(last));
+        let run = project.run();
+        assert_ne!(run.statuses(), [Killed; 3], "after {last}");
+        assert_eq!(healthy.run_after(&run).statuses(), [Killed; 3], "after {last}");
+    }
 }
