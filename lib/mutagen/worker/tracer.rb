@@ -18,21 +18,21 @@ module MutagenWorker
     RELATIONS = { -1 => LESS, 0 => EQUAL, 1 => GREATER, nil => OPAQUE }.freeze
     OPERANDS_KEPT = 6
 
-    # Hits by probe since the last drain.
-    attr_reader :counts
-
     def initialize(probe_count)
       super()
-      @counts = {}
-      @inputs = Hash.new(0)
+      # Arrays, as a suite can make millions of hits.
+      @counts = Array.new(probe_count, 0)
+      @inputs = Array.new(probe_count, 0)
+      @reached = []
       @operands = {}
       ARMED.fill(true, 0, probe_count)
     end
 
     def hit(probe)
-      count = @counts[probe]
-      first_hit(probe) unless count
-      @counts[probe] = count ? count + 1 : 1
+      return if (@counts[probe] += 1) > 1
+
+      @reached << probe
+      first_hit(probe)
       nil
     end
 
@@ -52,14 +52,17 @@ module MutagenWorker
       @inputs[probe] |= outcome ? TRUTHY : FALSY
     end
 
+    # Hits by probe since the last drain.
+    def counts = @reached.to_h { |probe| [probe, @counts[probe]] }
+
     # Journal fields for what ran since the last call.
     def drain
-      counts = @counts
-      inputs = @inputs
-      @counts = {}
-      @inputs = Hash.new(0)
-      probes = counts.keys
-      { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs.values_at(*probes)) }
+      probes = @reached
+      @reached = []
+      inputs = probes.map { |probe| @inputs[probe] }
+      # All of them, since a thread may have been stopped between counting a probe and listing it.
+      [@counts, @inputs].each { |list| list.fill(0) }
+      { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs) }
     end
 
     def operands
