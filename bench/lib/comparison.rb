@@ -6,14 +6,12 @@ require_relative "../../spec/support/oracle/plain_suite"
 require_relative "meter"
 
 module Bench
-  MUTAGEN = [RbConfig.ruby, File.expand_path("../../exe/mutagen", __dir__)].freeze
-
   # Runs Mutagen, its peers and the plain suite in turn on one project.
   class Comparison
     # `mutants` is how many mutants it judges, or a pattern whose first group finds that in its output.
     Peer = Struct.new(:command, :mutants)
     Sample = Struct.new(:reading, :mutants, :stats)
-    Results = Struct.new(:mutagen, :peers, :plain_seconds, :fork_seconds, :jobs, keyword_init: true)
+    Results = Struct.new(:mutagen, :peers, :plain_seconds, :test_seconds, :fork_seconds, :jobs, keyword_init: true)
 
     def initialize(root, arguments:, jobs:, peers:, suite: nil)
       @root = root
@@ -27,7 +25,8 @@ module Bench
     def run(rounds)
       plain, mutagen, *peers = Array.new(rounds) { round }.transpose
       Results.new(mutagen: mutagen, peers: @peers.map(&:command).zip(peers), jobs: @jobs,
-                  plain_seconds: Bench.median(plain.map(&:seconds)), fork_seconds: fork_seconds)
+                  plain_seconds: Bench.median(plain.map(&:seconds)), fork_seconds: fork_seconds,
+                  test_seconds: Bench.median(plain.map { Bench.test_seconds(_1.output) }))
     end
 
     private
@@ -54,9 +53,8 @@ module Bench
     end
 
     def fork_seconds
-      env = { "RUBYLIB" => [ENV.fetch("RUBYLIB", nil), File.dirname(__dir__)].compact.join(":"),
-              "RUBYOPT" => "#{ENV.fetch("RUBYOPT", nil)} -rlib/fork_probe" }
-      times = @meter.measure(@suite, chdir: @root, env: env).output.scan(/^bare fork: (\S+)/).flatten
+      output = @meter.measure(@suite, chdir: @root, env: Bench.probe("fork_probe")).output
+      times = output.scan(/^bare fork: (\S+)/).flatten
       times.map(&:to_f).max or raise Error, "the plain suite ended without running its exit hooks"
     end
   end

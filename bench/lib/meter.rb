@@ -1,15 +1,9 @@
 # frozen_string_literal: true
 
 require "tempfile"
+require_relative "bench"
 
-# What bench/run and bench/scale are made of.
 module Bench
-  class Error < StandardError; end
-
-  def self.median(values) = values.sort.then do |sorted|
-                              (sorted[(sorted.size - 1) / 2] + sorted[sorted.size / 2]) / 2.0
-                            end
-
   # Measures a command together with every process that it starts. Linux only.
   class Meter
     # Memory is in megabytes: `peak` for all processes together (PSS), `top_peak` for the first alone (RSS).

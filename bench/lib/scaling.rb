@@ -1,7 +1,9 @@
 # frozen_string_literal: true
 
-require_relative "comparison"
+require "json"
+require "tmpdir"
 require_relative "generated_project"
+require_relative "meter"
 require_relative "table"
 
 module Bench

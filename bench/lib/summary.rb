@@ -30,10 +30,12 @@ module Bench
                     "Peak MB"], rows)
     end
 
-    # The tests' share of the floor is their time while traced, which is somewhat above their plain time.
-    def floor
-      work = median { |run| reached(run).sum { |mutant| @results.fork_seconds + mutant["floor_seconds"].to_f } }
-      @results.plain_seconds + (work / @results.jobs)
+    def floor = @results.plain_seconds + (median { |run| least_work(run) } / @results.jobs)
+
+    # Each test was timed while traced, so its time is scaled down until the suite's is that of a plain run.
+    def least_work(run)
+      scale = [@results.test_seconds / run.stats["suite_seconds"], 1].min
+      reached(run).sum { |mutant| @results.fork_seconds + (mutant["floor_seconds"] * scale) }
     end
 
     def references
