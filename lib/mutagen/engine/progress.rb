@@ -7,6 +7,7 @@ module Mutagen
       SECONDS_BETWEEN_BARS = 0.1
       SECONDS_BETWEEN_LINES = 15
       LONG_RUN_SECONDS = 300
+      MUTANTS_TO_SETTLE = 100
       SHOWN = { Killed: "killed", Timeout: "timed out", Survived: "survived", RuntimeError: "errors" }.freeze
 
       def initialize(err)
@@ -64,10 +65,13 @@ module Mutagen
         ["#{all - @total + done}/#{all}", *tallies, "about #{duration(seconds_left(done))} left"].join(", ")
       end
 
-      # The forecast at first, and the pace so far as it becomes known.
+      # The forecast at first, and the pace so far as it becomes known. The cheapest mutants go first, so a settled
+      # pace is the least that the rest will take.
       def seconds_left(done)
         share = done.fdiv([@total, 1].max)
-        (1 - share) * (((1 - share) * @expected) + (Stopwatch.now - @started))
+        elapsed = Stopwatch.now - @started
+        at_this_pace = done < MUTANTS_TO_SETTLE ? 0 : elapsed / share
+        (1 - share) * [((1 - share) * @expected) + elapsed, at_this_pace].max
       end
 
       def advice(forecast)
