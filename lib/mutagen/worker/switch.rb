@@ -19,10 +19,6 @@ module MutagenWorker
       ARMED[probe] = true
     end
 
-    def deactivate
-      @branch = nil
-    end
-
     def hit(probe)
       return reach if probe == @site
 

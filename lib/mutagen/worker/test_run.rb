@@ -33,9 +33,9 @@ module MutagenWorker
     # Returns true to have the test run again.
     def finished(failure, repeatable: true)
       stop_copy(failure)
-      seconds = Clock.now - @started_at
-      return @retrying = finish_retry(failure, seconds) if @retrying
+      return finish_retry(failure) if @retrying
 
+      seconds = Clock.now - @started_at
       @journal.write(:finished, seconds: seconds, failure: failure&.to_h, **observations)
       note(failure)
       @retrying = repeatable && !failure.nil? && seconds < @order[:retry_within]
@@ -54,21 +54,9 @@ module MutagenWorker
 
     def before_tests = @journal.write(:setup, **@recorder.drain)
 
-    # Returns true to have the test run once more, without the mutant.
-    def finish_retry(failure, seconds)
-      return finish_control(failure) if @switched_off
-
+    def finish_retry(failure)
       @journal.write(failure ? :failed_again : :passed_again)
-      @switched_off = !failure.nil? && seconds < @order[:control_within]
-      @recorder.deactivate if @switched_off
-      @switched_off
-    end
-
-    def finish_control(failure)
-      @journal.write(:passed_switched_off) unless failure
-      # The verdict does not rest on what only the unmutated code calls.
-      @recorder.drain
-      false
+      @retrying = false
     end
 
     # A fork that a test made may come back here, and must not speak for this process.

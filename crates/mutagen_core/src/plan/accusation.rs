@@ -37,8 +37,6 @@ pub struct Accusation {
     /// While those are not the ones that ran: what to rule, for the ones that did, if they show nothing.
     fallback: Option<Ruling>,
     repeats_left: u32,
-    /// A mutated run of those tests was its own control.
-    controlled: bool,
     controls_left: Option<u32>,
     /// What to rule if the controls pass.
     ruling: Ruling,
@@ -58,7 +56,6 @@ impl Accusation {
                 0
             },
             trusted: stop.culprit.is_some_and(|test| !reputation.is_suspect(test)),
-            controlled: stop.controlled,
             controls_left: None,
             ruling: if journal.in_effect { Ruling::Upheld } else { Ruling::NotRepeated },
             alone: stop.culprit.is_some_and(|test| reputation.is_suspect(test)),
@@ -73,7 +70,6 @@ impl Accusation {
         sequence.extend(self.stop.culprit);
         if sequence != self.sequence {
             (self.sequence, self.fallback, self.repeats_left) = (sequence, Some(fallback), self.repeats_left.max(1));
-            self.controlled = false;
         }
     }
 
@@ -90,7 +86,7 @@ impl Accusation {
     /// The ruling, or what must be run first.
     pub fn next(&mut self, reputation: &Reputation) -> Result<Ruling, Check> {
         let mutated = self.repeats_left > 0;
-        let needed = || reputation.controls_needed(self.control_host, &self.sequence, self.controlled);
+        let needed = || reputation.controls_needed(self.control_host, &self.sequence);
         if !mutated && *self.controls_left.get_or_insert_with(needed) == 0 {
             let doubted = |test| !reputation.runs(test) || (self.trusted && reputation.is_suspect(test));
             return Ok(match std::mem::replace(&mut self.ruling, Ruling::Upheld) {
@@ -114,7 +110,6 @@ impl Accusation {
             (true, Outcome::Stopped(again)) if again.culprit == self.stop.culprit => {
                 reputation.repeated(&self.stop);
                 self.repeats_left -= 1;
-                self.controlled |= again.controlled;
                 (self.stop.cause, self.stop.reason) = (again.cause, again.reason);
                 return true;
             }
@@ -143,7 +138,7 @@ impl Accusation {
     fn fall_back(&mut self) {
         self.sequence = self.stop.sequence.clone();
         self.ruling = self.fallback.take().unwrap_or(Ruling::NotRepeated);
-        (self.repeats_left, self.controlled, self.controls_left) = (0, self.stop.controlled, None);
+        (self.repeats_left, self.controls_left) = (0, None);
     }
 
     fn close(&mut self, ruling: Ruling) {

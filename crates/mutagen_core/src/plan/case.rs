@@ -17,8 +17,6 @@ use crate::findings::Status;
 
 /// Running such a test again costs less than a fork.
 const CHEAP_TEST_SECONDS: f64 = 0.02;
-/// Most kills share a control with an earlier one, so only a test far cheaper than a fork is its own.
-const TRIFLING_TEST_SECONDS: f64 = 0.005;
 /// No job waits long for another in such a suite.
 const QUICK_SUITE_SECONDS: f64 = 3.0;
 const MOST_LOSSES: u32 = 3;
@@ -187,12 +185,10 @@ impl Case {
             tests,
             fail_fast: !matches!(self.stage, Stage::Matrix(_)),
             retry_within: match host {
-                _ if !mutated || self.verdict.is_some() => 0.0,
+                _ if !mutated || self.accusation.is_some() || self.verdict.is_some() => 0.0,
                 Host::Primed | Host::Slot => CHEAP_TEST_SECONDS,
-                _ if self.accusation.is_some() => 0.0,
                 Host::Loader | Host::Fresh => court.trace.boot_seconds,
             },
-            control_within: if branch.is_some() { TRIFLING_TEST_SECONDS } else { 0.0 },
             seed: 0,
             trace: None,
             file: Some(court.settings.real_path(court.codebase.path_of(target))),

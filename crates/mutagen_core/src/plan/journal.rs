@@ -100,7 +100,6 @@ enum Event {
     Finished(Turn),
     FailedAgain {},
     PassedAgain {},
-    PassedSwitchedOff {},
     Repeating {},
     Repeated(Repeat),
     Hooks(Hooks),
@@ -125,8 +124,6 @@ pub struct Journal {
     pub in_effect: bool,
     /// How it went if the test that failed was run once more.
     pub failed_again: Option<bool>,
-    /// Having failed twice, it passed once the mutant was switched off.
-    pub passed_switched_off: bool,
     /// The mutant changed which tests exist.
     pub reshaped: bool,
     /// Every test that it meant to run had its turn.
@@ -171,7 +168,6 @@ impl Journal {
             }
             (Event::FailedAgain {}, _) => self.failed_again = Some(true),
             (Event::PassedAgain {}, _) => self.failed_again = Some(false),
-            (Event::PassedSwitchedOff {}, _) => self.passed_switched_off = true,
             (Event::Repeating {}, _) => self.elsewhere_in_repeat = Some(HashSet::new()),
             (Event::Repeated(mut repeat), Some(turn)) => {
                 let again = self.elsewhere_in_repeat.take().unwrap_or_default();

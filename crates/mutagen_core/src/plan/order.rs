@@ -47,8 +47,6 @@ pub struct Order {
     pub fail_fast: bool,
     /// A test that fails within this many seconds is run once more in the same process.
     pub retry_within: f64,
-    /// If it fails again within this many, it is then run with the mutant switched off.
-    pub control_within: f64,
     pub seed: u32,
     pub deadline: Deadline,
     pub trace: Option<TraceOptions>,
@@ -71,7 +69,6 @@ impl Order {
             tests,
             fail_fast: false,
             retry_within: 0.0,
-            control_within: 0.0,
             seed: 0,
             deadline,
             trace: None,

@@ -26,8 +26,6 @@ pub struct Stop {
     pub reason: String,
     /// The same for the same test failing at the same place.
     pub signature: Digest,
-    /// The culprit went on to pass in the same process without the mutant, which serves as a control.
-    pub controlled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +99,6 @@ impl Stop {
             sequence: turns.iter().filter_map(|turn| turn.test).collect(),
             reason: format!("{context}{}", failure.describe()),
             signature,
-            controlled: journal.passed_switched_off,
         }
     }
 }

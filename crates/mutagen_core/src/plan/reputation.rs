@@ -106,10 +106,10 @@ impl Reputation {
     }
 
     /// How many more times the sequence must pass with no mutant. A suspect gets no credit for past runs.
-    pub fn controls_needed(&self, host: Host, sequence: &[TestId], controlled: bool) -> u32 {
+    pub fn controls_needed(&self, host: Host, sequence: &[TestId]) -> u32 {
         match sequence.last() {
             Some(&test) if self.is_suspect(test) => ROUNDS_FOR_A_SUSPECT,
-            _ => u32::from(!controlled && !self.has_passed(host, sequence)),
+            _ => u32::from(!self.has_passed(host, sequence)),
         }
     }
 

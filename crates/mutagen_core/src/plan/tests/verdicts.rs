@@ -140,15 +140,3 @@ fn a_red_suite_stops_the_run_unless_its_failing_tests_are_set_aside() {
 fn an_empty_suite_stops_the_run() {
     assert_eq!(Project::plain(1, []).run_with(&[], &[]).unwrap_err(), Obstacle::NoTests);
 }
-
-#[test]
-fn a_quick_test_is_its_own_control_unless_the_mutant_lingers() {
-    let controls = |kind| {
-        let mut project = Project::plain(1, [calling(&[0]).catching(0)]);
-        project.methods[0].kind = kind;
-        let run = Project { jobs: 1, ..project }.run();
-        assert_eq!(run.statuses(), [Killed]);
-        run.orders.iter().filter(|order| order.title == "control" && order.fail_fast).count()
-    };
-    assert_eq!([controls(Kind::Plain), controls(Kind::Memoized)], [0, 1]);
-}

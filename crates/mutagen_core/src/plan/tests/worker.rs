@@ -34,11 +34,6 @@ impl Process {
         self.mutant_ran && self.mutant.is_some_and(|method| project.methods[method].mutant_breaks_loading)
     }
 
-    /// The mutant, if what it did would outlast switching it off.
-    fn lingering_mutant(&self, project: &Project) -> Option<usize> {
-        self.mutant.filter(|&method| project.methods[method].kind != Kind::Plain)
-    }
-
     fn call(&mut self, project: &Project, method: usize) {
         let skipped = if self.called.insert(method) { Kind::CacheHit } else { Kind::Memoized };
         if project.methods[method].kind == skipped {
@@ -218,12 +213,6 @@ impl<'project> Worker<'project> {
         if failed && TEST_SECONDS < order.retry_within {
             let again = self.run_test(process, test, order, company);
             self.write(if again.is_some() { "failed_again" } else { "passed_again" }, json!({}));
-            if again.is_some() && TEST_SECONDS < order.control_within {
-                let mut switched_off = Process { mutant: process.lingering_mutant(self.project), ..process.clone() };
-                if self.run_test(&mut switched_off, test, order, company).is_none() {
-                    self.write("passed_switched_off", json!({}));
-                }
-            }
         } else if !failed && order.trace.is_some_and(|trace| trace.repeat_seconds.is_some()) {
             self.write("repeating", json!({}));
             self.run_test(process, test, order, company);
