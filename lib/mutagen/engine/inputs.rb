@@ -12,9 +12,13 @@ module Mutagen
                    (?:spec/|test/)?(?:debug|test)\.(?:log|sqlite3[^/]*))\z}x
       ANYWHERE = /\A(?:\.git|node_modules|mutagen-results|\.DS_Store|\.mutagen\.ya?ml|\..*\.sw.|.*\.\d+\.tmp)\z/
       # Reports and caches that earlier runs were told to put elsewhere.
-      OUR_OUTPUT = /\A\{\s*"(?:schemaVersion|mutagen_cache|state)"|<meta name="generator" content="Mutagen/
+      OUR_OUTPUT = Regexp.union(/\A\{\s*"(?:schemaVersion|mutagen_cache|state|\$schema": "\S*sarif\S*)"/,
+                                /\A## Mutation score: /, '<meta name="generator" content="Mutagen')
+      OUTPUT_ENDINGS = %w[.json .json.log .html .md .sarif].freeze
       MAY_READ_ENV = /\.(?:rb|ya?ml|erb|rake|ru|gemspec)\z|Gemfile\z/
       ENV_READ = /\bENV(?:\[|\.(?:fetch|key\?|include\?|has_key\?)[( ])\s*["'](\w+)["']/
+      # As in `KEY = "MODE"`, in a file that has `ENV[KEY]`.
+      QUOTED_NAME = /["']([A-Z][A-Z\d_]+)["']/
       ALWAYS_READ = %w[SPEC_OPTS SEED TZ DATABASE_URL].freeze
       # These differ between machines without changing what tests do.
       NEVER_COMPARED = %w[BUNDLE_GEMFILE HOME PATH PWD TMPDIR].freeze
@@ -34,8 +38,8 @@ module Mutagen
         covered = covered.to_h { |file| [file, true] }
         files = @stamps.keys.filter_map do |file|
           content = read(file)
-          variables.concat(content.scan(ENV_READ).flatten) if file.match?(MAY_READ_ENV)
-          [file, Core.digest([content])] unless covered[file]
+          variables.concat(variables_in(content)) if file.match?(MAY_READ_ENV)
+          [file, Core.digest([content, @stamps[file].last.to_s])] unless covered[file]
         end
         { **files.to_h, **environment(variables), **toolchain }
       end
@@ -56,6 +60,8 @@ module Mutagen
       rescue SystemCallError => e
         e.class.name.to_s
       end
+
+      def variables_in(code) = code.match?(/\bENV\b/) ? [ENV_READ, QUOTED_NAME].flat_map { code.scan(_1).flatten } : []
 
       def environment(names)
         ENV.slice(*(names - NEVER_COMPARED)).to_h { |name, value| ["$#{name}", Core.digest([value])] }
@@ -85,7 +91,7 @@ module Mutagen
         if stat.directory?
           walk(file, found, visited.merge(identity => true)) unless visited[identity]
         elsif stat.file? && !@redirected.include?(identity) && !ours?(file)
-          found[file] = [stat.size, stat.mtime]
+          found[file] = [stat.size, stat.mtime, stat.executable?]
         end
       rescue SystemCallError
         nil # A broken link, or a file that just went.
@@ -94,7 +100,7 @@ module Mutagen
       def ours?(file)
         return true if @outputs.include?(file)
 
-        file.end_with?(".json", ".html", ".json.log") && !file.start_with?("spec/", "test/", "app/", "lib/") &&
+        file.end_with?(*OUTPUT_ENDINGS) && !file.start_with?("spec/", "test/", "app/", "lib/") &&
           File.binread(@project.path(file), 512).to_s.match?(OUR_OUTPUT)
       end
     end

@@ -32,6 +32,15 @@ RSpec.describe "Reusing verdicts", :aggregate_failures do
     expect(ledger).not_to be_booted
   end
 
+  it "takes none of its own reports for a change" do
+    { sarif: "sarif", markdown: "md", html: "html", json: "json" }.each do |format, ending|
+      expect(project.mutagen("report", "--format", format, "--output", "mutagen.#{ending}")).to exit_with(0)
+    end
+    ledger.run
+
+    expect(ledger).not_to be_booted
+  end
+
   it "keeps equal expressions in one method apart" do
     result = ledger.run
 

@@ -71,11 +71,20 @@ RSpec.describe "The cache is never stale" do
     expect_fresh_verdicts { project.edit("Gemfile", "/0'", "/5'") }
   end
 
-  it "follows a change to a variable that the project reads" do
-    project.edit("lib/rounding.rb", "step = 0", 'step = ENV["STEP"].to_i')
+  ['ENV["step"]', 'ENV[name = "STEP"]'].each do |reading|
+    it "follows a change to the variable in #{reading}" do
+      project.edit("lib/rounding.rb", "step = 0", "step = #{reading}.to_i")
+      ledger.run
+
+      expect_fresh_verdicts(env: { reading[/"(.*)"/, 1] => "5" })
+    end
+  end
+
+  it "follows a file that becomes executable" do
+    project.edit("lib/rounding.rb", "step = 0", 'step = File.executable?("db/schema.rb") ? 5 : 0')
     ledger.run
 
-    expect_fresh_verdicts(env: { "STEP" => "5" })
+    expect_fresh_verdicts { File.chmod(0o755, project.path("db/schema.rb")) }
   end
 
   it "follows a change of Ruby" do
