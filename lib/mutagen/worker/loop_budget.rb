@@ -8,6 +8,8 @@ module MutagenWorker
   class LoopBudget
     UNLIMITED = 2**61
     TURNS_BETWEEN_CHECKS = 256
+    # The clock starts this far into the allowance, so that it leaves out any set-up that came before the loop.
+    UNTIMED_PART = 50
 
     attr_reader :turns
     attr_writer :on_runaway
@@ -18,8 +20,10 @@ module MutagenWorker
 
     def restart(allowance = UNLIMITED, cpu_seconds = 0)
       @turns = 0
-      @next_check = allowance
-      @deadline = Clock.cpu + cpu_seconds
+      @allowance = allowance
+      @next_check = allowance / UNTIMED_PART
+      @cpu_seconds = cpu_seconds
+      @deadline = nil
     end
 
     def tick
@@ -30,8 +34,9 @@ module MutagenWorker
     private
 
     def check
-      @next_check = @turns + TURNS_BETWEEN_CHECKS
-      @on_runaway.call(@turns) if Clock.cpu > @deadline
+      @next_check = [@turns + TURNS_BETWEEN_CHECKS, @allowance].max
+      @deadline ||= Clock.cpu + @cpu_seconds
+      @on_runaway.call(@turns) if @turns > @allowance && Clock.cpu > @deadline
     end
   end
 end

@@ -38,6 +38,7 @@ module MutagenWorker
       seconds = Clock.now - @started_at
       @journal.write(:finished, seconds: seconds, failure: failure&.to_h, **observations)
       note(failure)
+      start_hooks
       @retrying = repeatable && !failure.nil? && seconds < @order[:retry_within]
     end
 
@@ -53,6 +54,9 @@ module MutagenWorker
     private
 
     def before_tests = @journal.write(:setup, **@recorder.drain)
+
+    # Whatever runs from here to the next test.
+    def start_hooks = LOOP_BUDGET.restart(*budget_for(nil))
 
     def finish_retry(failure)
       @journal.write(failure ? :failed_again : :passed_again)

@@ -21,18 +21,18 @@ module MutagenWorker
       counts = @recorder.counts
       super
       @first_counts = counts if repeatable && failure.nil? && repeat?(counts)
-      @hooks_began = Clock.now
       !@first_counts.nil?
     end
 
     def group(tests)
       @hook_probes = []
       @hook_seconds = 0.0
-      @hooks_began = Clock.now
+      @hook_turns = 0
+      start_hooks
       yield
       collect_hook_hits
       @journal.write(:hooks, tests: Journal::Numbers.new(@known_as.values_at(*tests).compact),
-                             probes: Journal::Numbers.new(@hook_probes), seconds: @hook_seconds)
+                             probes: Journal::Numbers.new(@hook_probes), seconds: @hook_seconds, turns: @hook_turns)
     end
 
     private
@@ -57,8 +57,14 @@ module MutagenWorker
 
     def budget_for(_index) = []
 
+    def start_hooks
+      super
+      @hooks_began = Clock.now
+    end
+
     def collect_hook_hits
       @hook_seconds += Clock.now - @hooks_began
+      @hook_turns += LOOP_BUDGET.turns
       @hook_probes.concat(@recorder.drain[:probes].list)
     end
 
@@ -87,7 +93,7 @@ module MutagenWorker
       @journal.write(:repeated, seconds: seconds, changed: Journal::Numbers.new(changed))
       @repeat_seconds += seconds
       @first_counts = nil
-      @hooks_began = Clock.now
+      start_hooks
       false
     end
 

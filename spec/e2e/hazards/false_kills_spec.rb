@@ -9,6 +9,7 @@ RSpec.describe "Only the mutant can cause a kill" do
     it "takes no kill from an order that fails unmutated" do
       expect(mutant("2 + 3", "2 - 3")).to be_judged("Survived")
       expect(mutant("50 - 5", "50 + 5")).to be_judged("Survived")
+      expect(mutant("9 - 4", "9 + 4")).to be_judged("Survived")
     end
 
     it "keeps the kills that those tests make in their usual order" do
@@ -72,7 +73,17 @@ RSpec.describe "Only the mutant can cause a kill" do
   end
 
   hazard "long_loop" do
-    it("lets a much longer loop survive") { expect(mutant("= quick ?", "= false ?")).to be_judged("Survived") }
+    it "lets a much longer loop survive, even after a slow set-up" do
+      expect(mutant("= quick ?", "= false ?")).to be_judged("Survived")
+    end
+  end
+
+  hazard "looping_set_up" do
+    it "does not take a hook's or a memo's long loop for a runaway" do
+      expect(mutant("number < 10", "number <= 10")).to be_judged("Survived")
+      expect(mutant("number > 20", "number >= 20")).to be_judged("Survived")
+      expect(result.output).not_to match(/another order/)
+    end
   end
 
   hazard "introspection" do

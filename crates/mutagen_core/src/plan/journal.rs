@@ -70,6 +70,7 @@ pub struct Hooks {
     pub tests: Vec<TestId>,
     pub probes: Vec<Probe>,
     pub seconds: f64,
+    pub turns: u64,
 }
 
 /// What ran outside tests: loading, suite hooks, warm-up.

@@ -15,8 +15,17 @@ const SWELLING_SHARE: f64 = 0.2;
 /// Turns of a loop, and CPU seconds. A test is stopped once it has passed both.
 pub type LoopBudget = (u64, f64);
 
-pub fn loop_budget(settings: &RunSettings, turns: u64, seconds: f64) -> LoopBudget {
-    ((turns * TURNS_MULTIPLIER).max(FEWEST_TURNS), LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier)
+/// One for each test, and one for all that runs outside tests: loading and hooks.
+pub fn loop_budgets(settings: &RunSettings, trace: &Trace) -> (Vec<LoopBudget>, LoopBudget) {
+    let most_turns = trace.tests.iter().map(|test| test.turns).max().unwrap_or(0);
+    let slowest_hooks = trace.tests.iter().map(|test| test.hook_seconds).fold(0.0, f64::max);
+    let budget = |turns: u64, seconds: f64| {
+        // Any test may have to compute what another had left memoized for it in the trace.
+        let allowance = (turns * TURNS_MULTIPLIER).max(FEWEST_TURNS) + most_turns;
+        (allowance, LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier)
+    };
+    let budgets = trace.tests.iter().map(|test| budget(test.turns, test.slowest)).collect();
+    (budgets, budget(trace.setup_turns.max(most_turns), trace.boot_seconds + slowest_hooks))
 }
 
 pub fn deadline(settings: &RunSettings, trace: &Trace, host: Host, tests: &[TestId]) -> Deadline {

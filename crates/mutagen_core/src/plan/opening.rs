@@ -54,12 +54,8 @@ impl Run {
     pub fn end_trace(&mut self) -> Result<WorkerPlan<'_>, Obstacle> {
         self.trace.settle();
         self.check_suite_is_green()?;
-        let budget = |test: &TracedTest| limits::loop_budget(&self.settings, test.turns, test.slowest);
-        Ok(WorkerPlan {
-            budgets: self.trace.tests.iter().map(budget).collect(),
-            setup_budget: limits::loop_budget(&self.settings, self.trace.setup_turns, self.trace.boot_seconds),
-            late_files: &self.trace.late_files,
-        })
+        let (budgets, setup_budget) = limits::loop_budgets(&self.settings, &self.trace);
+        Ok(WorkerPlan { budgets, setup_budget, late_files: &self.trace.late_files })
     }
 
     pub(super) fn use_fresh_processes(&mut self, why: &str) {

@@ -27,6 +27,7 @@ pub struct TracedTest {
     /// The longest that it took, with its context hooks.
     pub slowest: f64,
     pub hook_seconds: f64,
+    /// Of loops, in it or in its context hooks.
     pub turns: u64,
     /// Sorted.
     pub methods: Vec<MethodId>,
@@ -240,6 +241,7 @@ impl Trace {
             let test = &mut self.tests[id as usize];
             test.methods.extend(&methods);
             test.hook_seconds = hooks.seconds;
+            test.turns = test.turns.max(hooks.turns);
         }
     }
 
