@@ -21,8 +21,11 @@ fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     match (candidate.operator, site.node) {
         ("assignment", Node::OrAsgn(memo)) => {
-            is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site) || holds_memos(site, &memo.recv)
+            is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site)
+                || holds_memos(site, &memo.recv)
+                || gives_store_of_memos(site)
         }
+        ("body", Node::OrAsgn(_)) => gives_store_of_memos(site),
         ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
         _ => false,
     }
@@ -46,7 +49,25 @@ fn holds_memos(site: &Site, target: &Node) -> bool {
     let Node::OrAsgn(memo) = last_expression(body) else { return false };
     matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv))
         && !is_empty_store(&memo.value)
-        && site.outwards().last().is_some_and(|root| subtree(root.node).filter(|node| is_store(node)).count() == 1)
+        && subtree(site.root().node).filter(|node| is_store(node)).count() == 1
+}
+
+/// `def rates = @rates ||= {}`, where the file uses `rates` only as in `rates[key] ||= fetch` and `rates.clear`.
+fn gives_store_of_memos(site: &Site) -> bool {
+    let (Some(reader), Node::OrAsgn(store)) = (site.body_of(), site.node) else { return false };
+    let (Node::Ivasgn(variable), Node::Hash(_)) = (&*store.recv, &*store.value) else { return false };
+    let is_store = |node: &Node| match node {
+        Node::Ivar(read) => read.name == variable.name,
+        _ => Call::of(node).is_some_and(|call| call.name == reader.name),
+    };
+    let memoizes = |node: &Node| {
+        let Node::OrAsgn(memo) = node else { return false };
+        matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv)) && !is_empty_store(&memo.value)
+    };
+    let clears = |node: &Node| Call::of(node).is_some_and(|it| it.name == "clear" && it.receiver.is_some_and(is_store));
+    let count = |matches: &dyn Fn(&Node) -> bool| subtree(site.root().node).filter(|node| matches(node)).count();
+    let memos = count(&memoizes);
+    is_empty_store(&store.value) && memos > 0 && memos + count(&clears) == count(&is_store)
 }
 
 /// `@items ||= []` and `@count ||= 0` hold state, which `=` would lose.

@@ -11,13 +11,16 @@ mod inspect;
 mod logging;
 mod memoization;
 mod message;
+mod needless_guard;
 mod no_effect;
 mod platform;
 mod require;
 mod shortcut;
+mod single_element;
 pub(crate) mod skips;
 mod sorbet;
 mod version;
+mod whole_match;
 
 use lib_ruby_parser::Node;
 
@@ -49,7 +52,10 @@ pub fn all() -> &'static [Filter] {
         memoization::FILTER,
         freeze::FILTER,
         shortcut::FILTER,
+        needless_guard::FILTER,
         clamp::FILTER,
+        single_element::FILTER,
+        whole_match::FILTER,
         no_effect::FILTER,
         duplicate::FILTER,
     ]

@@ -79,12 +79,11 @@ impl<'a> Shortcut<'a> {
         let case = match (question.name, question.arguments, early.map(|early| site.text(early))) {
             ("empty?", [], Some(b"[]")) => Case::EmptyArray,
             ("empty?", [], Some(b"0")) => Case::EmptySum,
-            ("is_a?" | "kind_of?" | "instance_of?", [Node::Const(class)], early) => {
-                let &(class, method) = CONVERSIONS.iter().find(|(name, _)| *name == class.name)?;
+            (.., early) => {
+                let (class, method) = conversion_asked_for(&question)?;
                 let is_kept = early.map_or(matches!(rest, [Node::Lvasgn(_)]), |early| early == value);
                 is_kept.then_some(Case::Converted { class, method })?
             }
-            _ => return None,
         };
         candidate.change.writes(never).then_some(Self { site, value, case, rest })
     }
@@ -96,6 +95,7 @@ impl<'a> Shortcut<'a> {
         before.iter().all(|statement| self.only_prepares(statement))
             && match (last, Conditional::of(last)) {
                 (_, Some(choice)) if self.asks_about_all(choice.condition) => branch_gives_same(choice.if_true),
+                (_, Some(choice)) if self.asks_for_other_class(choice.condition) => branch_gives_same(choice.if_false),
                 (_, Some(choice)) => {
                     choice.only_asks()
                         && !self.is_used_in(choice.condition)
@@ -146,6 +146,12 @@ impl<'a> Shortcut<'a> {
             && Call::through_block(condition).is_some_and(|call| call.name == "all?" && self.is_value(call.receiver))
     }
 
+    /// No value belongs to two of the classes in `CONVERSIONS`.
+    fn asks_for_other_class(&self, condition: &Node) -> bool {
+        let (Case::Converted { class, .. }, Some(question)) = (&self.case, Call::of(condition)) else { return false };
+        self.is_value(question.receiver) && conversion_asked_for(&question).is_some_and(|(other, _)| other != *class)
+    }
+
     fn is_value(&self, node: Option<&Node>) -> bool {
         node.is_some_and(|node| self.site.text(node) == self.value)
     }
@@ -157,6 +163,13 @@ impl<'a> Shortcut<'a> {
     fn is_used_in(&self, code: &Node) -> bool {
         subtree(code).any(|node| self.is_value(Some(node)))
     }
+}
+
+fn conversion_asked_for(question: &Call) -> Option<(&'static str, &'static str)> {
+    let ("is_a?" | "kind_of?" | "instance_of?", [Node::Const(class)]) = (question.name, question.arguments) else {
+        return None;
+    };
+    CONVERSIONS.iter().copied().find(|(name, _)| *name == class.name)
 }
 
 /// The rest of the method's body.

@@ -37,7 +37,8 @@ fn changes(site: &Site) -> Vec<Change> {
         vec!["true", "false"]
     } else {
         let fitting = empty_result_of(method.name).or_else(|| empty_value_like(site.node));
-        vec![fitting.filter(|value| value.as_bytes() != site.text(site.node)).unwrap_or("nil")]
+        let present = if site.text(site.node) == b"''" { b"\"\"" } else { site.text(site.node) };
+        vec![fitting.filter(|value| value.as_bytes() != present).unwrap_or("nil")]
     };
     values.into_iter().map(|value| replace_body(site, value)).collect()
 }

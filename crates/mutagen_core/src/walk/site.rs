@@ -63,6 +63,11 @@ impl<'a> Site<'a> {
         std::iter::successors(Some(self), |site| site.parent)
     }
 
+    /// The whole file.
+    pub fn root(&self) -> &Site<'a> {
+        self.outwards().last().unwrap_or(self)
+    }
+
     pub fn parent_node(&self) -> Option<&'a Node> {
         self.parent.map(|parent| parent.node)
     }

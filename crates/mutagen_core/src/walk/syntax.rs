@@ -49,6 +49,15 @@ pub fn is_string(node: &Node) -> bool {
     matches!(node, Node::Str(_) | Node::Dstr(_) | Node::Heredoc(_))
 }
 
+/// The local or instance variable that an assignment writes, and the value. `||=` and its kin give none.
+pub fn assignment(node: &Node) -> Option<(&str, Option<&Node>)> {
+    match node {
+        Node::Lvasgn(write) => Some((&write.name, write.value.as_deref())),
+        Node::Ivasgn(write) => Some((&write.name, write.value.as_deref())),
+        _ => None,
+    }
+}
+
 pub fn symbol_name(node: &Node) -> Option<&str> {
     let Node::Sym(symbol) = node else { return None };
     symbol.name.as_str_lossy().ok()
@@ -83,6 +92,11 @@ impl<'a> Call<'a> {
     /// This call, then the one that gives its receiver, and so on.
     pub fn chain(self) -> impl Iterator<Item = Call<'a>> {
         std::iter::successors(Some(self), |call| Self::through_block(call.receiver?))
+    }
+
+    pub fn raises(&self) -> bool {
+        let is_kernel = |receiver: &Node| matches!(receiver, Node::Const(constant) if constant.name == "Kernel");
+        matches!(self.name, "raise" | "fail") && self.receiver.is_none_or(is_kernel)
     }
 
     /// The arguments, with each keyword argument as an item of its own.

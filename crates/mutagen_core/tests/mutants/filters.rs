@@ -47,6 +47,23 @@ fn only_the_wording_of_an_error_is_left_out() {
 }
 
 #[test]
+fn a_choice_between_errors_counts_unless_only_the_wording_differs() {
+    check(
+        &with_operators("comparison,literal"),
+        &[
+            ("if a == 1 then raise B, c elsif a > 2 then raise B, d else raise B, e end", true),
+            ("case a when 'b', 'c' then raise D, e else raise D, f end", true),
+            ("if a == 1 then raise B, c else raise D, c end", false),
+            ("if a == 1 then raise B, c elsif a > 2 then raise B, d end", false),
+            ("if a == 1 then undo; raise B, c else raise B, d end", false),
+            ("if a == 1 then raise B.new(c) else raise B.new(d) end", false),
+            ("if a.update(1) then raise B, c else raise B, d end", false),
+            ("case a when 'b' then raise D, e end", false),
+        ],
+    );
+}
+
+#[test]
 fn a_shortcut_counts_unless_the_rest_gives_the_same() {
     check_left_out(
         "conditional",
@@ -55,6 +72,11 @@ fn a_shortcut_counts_unless_the_rest_gives_the_same() {
             ("a.empty? ? [] : (b ? a.uniq : a.sort)", &["false ? [] : (b ? a.uniq : a.sort)"]),
             ("a = a.to_s unless a.is_a?(String)", &["a = a.to_s unless false"]),
             ("!a.is_a?(Integer) ? Integer(a) : a", &["true ? Integer(a) : a"]),
+            (
+                "a.is_a?(String) ? a : (a.is_a?(Float) ? b(a) : a.to_s)",
+                &["false ? a : (a.is_a?(Float) ? b(a) : a.to_s)"],
+            ),
+            ("a.is_a?(String) ? a : (a.is_a?(Comparable) ? b(a) : a.to_s)", &[]),
             ("def a; return 0 if b.empty?; b.sum / b.size; end", &[]),
             ("def a; return [] if b.empty?; notify; b.sort; end", &[]),
             ("def a; return [] if b.empty?; c = b.first.d; b.map { c }; end", &[]),
@@ -63,6 +85,62 @@ fn a_shortcut_counts_unless_the_rest_gives_the_same() {
             ("a.empty? ? 0 : a.sum(1)", &[]),
             ("a.is_a?(Float) ? a : a.to_i", &[]),
             ("a.is_a?(Money) ? a : Money.new(a)", &[]),
+        ],
+    );
+}
+
+#[test]
+fn a_guard_counts_unless_what_it_skips_would_do_nothing() {
+    check_left_out(
+        "conditional",
+        &[
+            ("a.each(&:b) if !a.empty?; c", &["a.each(&:b) if true; c"]),
+            ("a.delete(b) if a.key?(b); c", &["a.delete(b) if true; c"]),
+            ("def a; b = +''; b << c if c != ''; b; end", &["def a; b = +''; b << c if true; b; end"]),
+            ("def a; b = nil; b = c[:d] if c[:d]; b; end", &["def a; b = nil; b = c[:d] if true; b; end"]),
+            ("def a; b = []; b << c unless c.empty?; b; end", &[]),
+            ("def a; b = 1; b = c if c; b; end", &[]),
+            ("def a; b = nil; b ||= d; b = c if c; b; end", &[]),
+            ("def a; b = nil; c.each { |d| b = d if d }; b; end", &[]),
+            ("def a; b.concat(c) unless c.empty?; end", &[]),
+            ("a.concat(b) unless c.empty?; d", &[]),
+            ("a.concat(b) unless b.empty? || c; d", &[]),
+            ("a.delete(b) if a.key?(c); d", &[]),
+            ("a.b = c if a.b != c; d", &[]),
+        ],
+    );
+}
+
+#[test]
+fn the_end_of_a_collection_counts_unless_it_has_one_element() {
+    check(
+        &with_operators("call"),
+        &[
+            ("def a(b); return if b.length > 1; b.pop; end", true),
+            ("a.count == 1 && b && a.min", true),
+            ("case a.size when 1 then a.first end", true),
+            ("if a.size != 1 then b else a.last end", true),
+            ("a.first if a.size == 2; a.first if b.size == 1; a.first unless a.size == 1", false),
+            ("a.first if a.size == 1 || b; a.first if a.count(&:b) == 1", false),
+            ("if a.size == 1 then a << b; a.first end", false),
+            ("if a.size == 1 then a = b; a.first end", false),
+            ("b.each { c(a.first); a << d } if a.size == 1", false),
+            ("def a(b); c if b.length > 1; b.pop; end", false),
+        ],
+    );
+}
+
+#[test]
+fn a_group_counts_unless_it_is_the_whole_match() {
+    check(
+        &with_operators("literal"),
+        &[
+            ("A = /^((b)[)]\\))$/.freeze; case c when A then Regexp.last_match(1) end", true),
+            ("def a; raise B unless c =~ /(\\w+)/; Regexp.last_match(1); end", true),
+            ("a[/(b|c)/, 1]", true),
+            ("a[/(b)c/, 1]; a[/b(c)/, 1]; a[/(b)|(c)/, 1]; a[/(b)+/, 1]; a[/(?:b(c))/, 1]; a[/((b)c)/, 2]", false),
+            ("if a =~ /(b)/ then c =~ /d(e)/; Regexp.last_match(1) end", false),
+            ("A = /(b)/; class C; A = /d(e)/; end; f[A, 1]; f[G::A, 1]", false),
         ],
     );
 }
@@ -147,6 +225,19 @@ fn only_memos_count_as_memoization() {
 }
 
 #[test]
+fn a_store_counts_unless_it_holds_only_memos() {
+    let is_left_out = |users: &str| {
+        let mutants = mutants(&format!("def a = @a ||= {{}}; {users}"), &with_operators("body,assignment"));
+        let of_store = mutants.iter().filter(|mutant| mutant.subject.ends_with("#a"));
+        of_store.map(|mutant| mutant.ignored.is_some()).collect::<Vec<_>>()
+    };
+    assert_eq!(is_left_out("def b(c) = a[c] ||= d(c); def e = a.clear"), [true, true]);
+    for users in ["def b(c) = a[c] ||= d(c); def e = a.keys", "def b(c) = a[c] ||= []", "def e = a.clear"] {
+        assert_eq!(is_left_out(users), [false, false], "{users}");
+    }
+}
+
+#[test]
 fn setting_nil_has_no_effect_only_on_a_new_variable() {
     check(
         &with_operators("statement"),
@@ -171,6 +262,10 @@ fn a_freeze_counts_where_its_value_is_used() {
             ("def parse; a = b; @c.freeze; end", &["def parse; a = b; nil; end"]),
             ("def c; a = b; @c.freeze; end; def d; e = f; e.freeze; end", &[]),
         ],
+    );
+    check(
+        &with_operators("body"),
+        &[("def freeze; @a.freeze; super; end", true), ("def freeze; a; super; end", false)],
     );
     check(&with_operators("conditional"), &[("freeze unless frozen?; a", true), ("raise A if frozen?; b", false)]);
 }

@@ -139,6 +139,7 @@ fn body() {
             ("def a = b ? 'c' : d.to_s", &["def a = \"\""]),
             ("def a = @a ||= { b: c }", &["def a = {}"]),
             ("def a = []", &["def a = nil"]),
+            ("def a = ''", &["def a = nil"]),
             ("def a\n b\nrescue C\n d\nensure\n e\nend", &["def a\n nil\nend"]),
             ("def a\n <<B\nb\nB\nend", &["def a\n \"\"\nend"]),
             ("def a; end; def b = nil", &[]),

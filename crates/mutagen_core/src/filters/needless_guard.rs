@@ -1,0 +1,98 @@
+use lib_ruby_parser::Node;
+
+use super::{Candidate, Filter};
+use crate::walk::syntax::{Call, assignment, is_string, statements, subtree};
+use crate::walk::{Fact, Site};
+
+pub const FILTER: Filter = Filter {
+    name: "needless_guard",
+    summary: "Always running a statement that does nothing where its guard skips it: adding or walking something empty, deleting an absent key, or writing what a variable already holds",
+    examples: &[
+        ("all.concat(rows) unless rows.empty?; all", "all.concat(rows) unless false; all"),
+        ("@size = size if @size != size; draw", "@size = size if true; draw"),
+    ],
+    applies,
+};
+
+const WALKS: &[&str] = &["each", "each_key", "each_pair", "each_value", "each_with_index", "reverse_each"];
+
+fn applies(candidate: &Candidate) -> bool {
+    let (Some(guard), Some(site)) = (candidate.site.condition_of(), candidate.site.parent) else { return false };
+    let (statement, skipped_when, always) = match (guard.if_true, guard.if_false) {
+        (Some(statement), None) => (statement, false, "true"),
+        (None, Some(statement)) => (statement, true, "false"),
+        _ => return false,
+    };
+    candidate.operator == "conditional"
+        && candidate.change.writes(always)
+        && site.is_value_unused()
+        && guard.only_asks()
+        && Fact::implied_by(guard.condition, skipped_when).iter().any(|fact| does_nothing(site, statement, fact))
+}
+
+fn does_nothing(site: &Site, statement: &Node, fact: &Fact) -> bool {
+    let Fact::Tested { condition, outcome } = *fact else { return false };
+    let question = Call::of(condition).and_then(|call| Some((call.receiver?, call.name, call.arguments)));
+    match (question, outcome) {
+        (Some((value, "empty?", [])), true) => ignores_empty(site, statement, value),
+        (Some((left, "==", [right])), true) | (Some((left, "!=", [right])), false) => {
+            matches!(site.text(right), b"\"\"" | b"''") && ignores_empty(site, statement, left)
+                || copies(site, statement, left, right)
+                || copies(site, statement, right, left)
+        }
+        (Some((hash, "key?" | "has_key?", [key])), false) => Call::of(statement).is_some_and(|call| {
+            call.name == "delete" && is_same(site, call.receiver, hash) && is_same(site, call.arguments.first(), key)
+        }),
+        (Some((value, "nil?", [])), true) => copies_onto_nil(site, statement, value),
+        (_, false) => copies_onto_nil(site, statement, condition),
+        _ => false,
+    }
+}
+
+fn ignores_empty(site: &Site, statement: &Node, empty: &Node) -> bool {
+    let Some(call) = Call::through_block(statement) else { return false };
+    match (call.name, call.arguments) {
+        ("concat" | "merge!", [added]) => is_same(site, Some(added), empty),
+        // An array would gain an element.
+        ("<<", [added]) => is_same(site, Some(added), empty) && call.receiver.is_some_and(|it| holds_text(site, it)),
+        (name, _) => WALKS.contains(&name) && is_same(site, call.receiver, empty),
+    }
+}
+
+fn holds_text(site: &Site, variable: &Node) -> bool {
+    let is_text = |value: &Node| {
+        is_string(
+            Call::of(value).filter(|it| matches!(it.name, "+@" | "dup")).and_then(|it| it.receiver).unwrap_or(value),
+        )
+    };
+    only_earlier_value(site, site.text(variable)).is_some_and(is_text)
+}
+
+fn copies(site: &Site, statement: &Node, source: &Node, target: &Node) -> bool {
+    assignment(statement)
+        .is_some_and(|(name, value)| name.as_bytes() == site.text(target) && is_same(site, value, source))
+}
+
+/// `found = nil`, and later `found = value if value`. In a loop, that would forget what an earlier turn found.
+fn copies_onto_nil(site: &Site, statement: &Node, source: &Node) -> bool {
+    let Node::Lvasgn(write) = statement else { return false };
+    let outer_body = site.outwards().find(|inner| inner.parent.is_some_and(|outer| outer.repeats_or_defers(inner)));
+    is_same(site, write.value.as_deref(), source)
+        && outer_body.is_some_and(|body| body.body_of().is_some())
+        && matches!(only_earlier_value(site, write.name.as_bytes()), Some(Node::Nil(_)))
+}
+
+/// What the method has put in the variable, if it has done so just once, and on every way here.
+fn only_earlier_value<'a>(site: &Site<'a>, variable: &[u8]) -> Option<&'a Node> {
+    let body = site.method()?.body?;
+    let is_earlier_write = |node: &&Node| {
+        node.expression().end <= site.range().start
+            && assignment(node).is_some_and(|(name, _)| name.as_bytes() == variable)
+    };
+    let write = statements(body).iter().find(is_earlier_write)?;
+    assignment(write)?.1.filter(|_| subtree(body).filter(is_earlier_write).count() == 1)
+}
+
+fn is_same(site: &Site, one: Option<&Node>, other: &Node) -> bool {
+    one.is_some_and(|one| site.text(one) == site.text(other))
+}
