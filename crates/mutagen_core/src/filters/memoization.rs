@@ -1,4 +1,5 @@
 use lib_ruby_parser::Node;
+use lib_ruby_parser::nodes::OrAsgn;
 
 use super::{Candidate, Filter};
 use crate::walk::Site;
@@ -17,16 +18,20 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
+const MUTATORS: &[&str] = &["<<", "push", "unshift", "concat", "add", "delete", "store", "merge!"];
+
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     match (candidate.operator, site.node) {
         ("assignment", Node::OrAsgn(memo)) => {
-            is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site)
+            is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site) && !holds_state(site, memo)
                 || holds_memos(site, &memo.recv)
                 || gives_store_of_memos(site)
         }
         ("body", Node::OrAsgn(_)) => gives_store_of_memos(site),
-        ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
+        ("conditional", _) => site
+            .condition_of()
+            .is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false) || always_forgets(candidate, &guard)),
         _ => false,
     }
 }
@@ -38,6 +43,31 @@ fn is_cache(target: &Node) -> bool {
         Node::IndexAsgn(entry) => !matches!(*entry.recv, Node::Lvar(_)),
         _ => false,
     }
+}
+
+/// Computing it again would lose something: what a writer has set, what has been put into it, or a singleton's identity.
+fn holds_state(site: &Site, memo: &OrAsgn) -> bool {
+    let Node::Ivasgn(variable) = &*memo.recv else { return false };
+    let attribute = &variable.name[1..];
+    let is_value = |node: &Node| match node {
+        Node::Ivar(read) => read.name == variable.name,
+        _ => Call::of(node).is_some_and(|call| call.receiver.is_none() && call.name == attribute),
+    };
+    let stores_argument = |node: &Node| match node {
+        Node::Ivasgn(write) => write.name == variable.name && matches!(write.value.as_deref(), Some(Node::Lvar(_))),
+        _ => false,
+    };
+    let changes_it = |node: &Node| match (node, Method::of(node), Call::of(node)) {
+        (Node::IndexAsgn(entry), ..) => entry.value.is_some() && is_value(&entry.recv),
+        (_, Some(writer), _) => writer.name.ends_with('=') && subtree(node).any(stores_argument),
+        (.., Some(Call { name: "attr_writer" | "attr_accessor", arguments, .. })) => {
+            arguments.iter().any(|name| symbol_name(name) == Some(attribute))
+        }
+        (.., Some(call)) => MUTATORS.contains(&call.name) && call.receiver.is_some_and(is_value),
+        _ => false,
+    };
+    let is_singleton = Call::of(&memo.value).is_some_and(|call| call.name == "new" && call.receiver.is_none());
+    is_singleton || subtree(site.root().node).any(changes_it)
 }
 
 /// `@rates ||= {}`, where the file uses `@rates` only as in `@rates[key] ||= fetch`, to give a method its value.
@@ -68,6 +98,32 @@ fn gives_store_of_memos(site: &Site) -> bool {
     let count = |matches: &dyn Fn(&Node) -> bool| subtree(site.root().node).filter(|node| matches(node)).count();
     let memos = count(&memoizes);
     is_empty_store(&store.value) && memos > 0 && memos + count(&clears) == count(&is_store)
+}
+
+/// `@rate = nil if changed?` always running, where only a method such as `def rate = @rate ||= fetch` reads or sets it.
+fn always_forgets(candidate: &Candidate, guard: &Conditional) -> bool {
+    let site = candidate.site;
+    let (reset, always) = match (guard.if_true, guard.if_false) {
+        (Some(Node::Ivasgn(reset)), None) => (reset, "true"),
+        (None, Some(Node::Ivasgn(reset))) => (reset, "false"),
+        _ => return false,
+    };
+    let forgets = |value: &Option<Box<Node>>| matches!(value.as_deref(), Some(Node::Nil(_)));
+    let is_use = |node: &Node| match node {
+        Node::Ivar(read) => read.name == reset.name,
+        Node::Ivasgn(write) => write.name == reset.name && !forgets(&write.value),
+        _ => false,
+    };
+    let is_reader = |method: Method| {
+        let Some(Node::OrAsgn(memo)) = method.body else { return false };
+        is_use(&memo.recv) && !is_empty_store(&memo.value) && !holds_state(site, memo)
+    };
+    let file = site.root().node;
+    candidate.change.writes(always)
+        && forgets(&reset.value)
+        && guard.only_asks()
+        && subtree(file).filter_map(Method::of).any(is_reader)
+        && subtree(file).filter(|node| is_use(node)).count() == 1
 }
 
 /// `@items ||= []` and `@count ||= 0` hold state, which `=` would lose.

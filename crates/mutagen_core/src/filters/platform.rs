@@ -20,7 +20,7 @@ fn applies(candidate: &Candidate) -> bool {
 fn is_check(node: &Node) -> bool {
     match node {
         Node::Const(constant) => CONSTANTS.contains(&constant.name.as_str()),
-        Node::Defined(defined) => matches!(statements(&defined.value), [Node::Const(_)]),
+        Node::Defined(defined) => matches!(statements(&defined.value), [constant] if is_fixed_name(constant)),
         Node::And(both) => is_check(&both.lhs) && is_check(&both.rhs),
         Node::Or(either) => is_check(&either.lhs) && is_check(&either.rhs),
         Node::Begin(_) => matches!(statements(node), [inner] if is_check(inner)),
@@ -32,8 +32,15 @@ fn is_check(node: &Node) -> bool {
     }
 }
 
+/// `item.class::Printer` names another constant for each item.
+fn is_fixed_name(node: &Node) -> bool {
+    let Node::Const(constant) = node else { return matches!(node, Node::Cbase(_)) };
+    constant.scope.as_deref().is_none_or(is_fixed_name)
+}
+
 /// Such as `Process.respond_to?(:fork)`. Asked of anything but a constant, the answer varies with the input.
 fn detects_feature(call: &Call) -> bool {
     matches!(call.name, "respond_to?" | "method_defined?" | "const_defined?")
-        && matches!((call.receiver, call.arguments), (Some(Node::Const(_)), [Node::Sym(_)]))
+        && matches!(call.arguments, [Node::Sym(_)])
+        && call.receiver.is_some_and(is_fixed_name)
 }

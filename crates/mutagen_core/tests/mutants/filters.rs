@@ -201,6 +201,7 @@ fn noisy_calls() {
             ("a = b if RUBY_VERSION >= '3.2'", true),
             ("a = b unless defined?(::Rails) && defined?(I18n)", true),
             ("a = b if defined?(yield)", false),
+            ("a = b if defined?(c.class::D)", false),
             ("a = b if Process.respond_to?(:fork)", true),
             ("a = b if c.respond_to?(:each)", false),
             ("VERSION = '1.2'.freeze", true),
@@ -220,6 +221,12 @@ fn only_memos_count_as_memoization() {
             ("def a = @a ||= []", false),
             ("def a(b); b[:c] ||= d; end", false),
             ("def a; @b ||= c; d; end", false),
+            ("def a = @a ||= b; def c = a[d]; def e=(f); @a = nil; end", true),
+            ("attr_writer :a; def a = @a ||= b", false),
+            ("def a = @a ||= b; def a=(c); @a = c; end", false),
+            ("def a = @a ||= b; def c(d); a[d] = e; end", false),
+            ("def a = @a ||= b; def c(d) = @a.delete(d)", false),
+            ("def self.a = @a ||= new", false),
         ],
     );
 }
@@ -292,6 +299,21 @@ fn skip_calls_match_the_end_of_a_chain() {
         &[
             ("a.track(1) { 2 }; ::Rails.cache&.write(3); Stats.a.b(4)", true),
             ("a(1).track; backtrack(2); cache.write(3)", false),
+        ],
+    );
+}
+
+#[test]
+fn forgetting_too_often_is_harmless_only_for_a_memo() {
+    check_left_out(
+        "conditional",
+        &[
+            ("def a = @a ||= b; def c; @a = nil if d?; end", &["def a = @a ||= b; def c; @a = nil if true; end"]),
+            ("def a = @a ||= []; def c; @a = nil if d?; end", &[]),
+            ("def a = @a ||= b; def c; @a = e if d?; end", &[]),
+            ("def a; @a ||= b; e; end; def c; @a = nil if d?; end", &[]),
+            ("def a = @a ||= b; def c; @a = nil if d?; @a; end", &[]),
+            ("attr_writer :a; def a = @a ||= b; def c; @a = nil if d?; end", &[]),
         ],
     );
 }
