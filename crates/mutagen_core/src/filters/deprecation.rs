@@ -7,7 +7,7 @@ use crate::walk::syntax::{Call, subtree};
 pub const FILTER: Filter = Filter {
     name: "deprecation",
     summary: "Deprecation notices",
-    examples: &[("warn \"fee is deprecated\"", "warn \"\"")],
+    examples: &[("def fee; warn \"deprecated\"; price; end", "def fee; ; price; end")],
     applies,
 };
 

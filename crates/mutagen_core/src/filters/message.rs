@@ -6,7 +6,7 @@ use crate::walk::syntax::{Call, Conditional, holds, is_string, symbol_name};
 
 pub const FILTER: Filter = Filter {
     name: "message",
-    summary: "The wording of an exception's message, or of a validation's `message:`, and conditions that only choose the wording",
+    summary: "The wording of an exception, a `warn` or a validation error, and conditions that only choose an exception's wording",
     examples: &[
         ("raise Late, \"too late\"", "raise Late, \"\""),
         ("paid? ? raise(Late, refund) : raise(Late, sorry)", "true ? raise(Late, refund) : raise(Late, sorry)"),
@@ -59,9 +59,15 @@ fn is_message(text: &Site) -> bool {
         other => Call::of(other).is_some_and(|call| match call.name {
             "+" => is_message(parent),
             "new" => call.arguments.first().is_some_and(|first| text.is(first)) && is_raised(parent),
+            "warn" => call.receiver.is_none(),
+            "add" => is_errors(call.receiver) && call.arguments.get(1).is_some_and(|second| text.is(second)),
             _ => call.raises() && call.arguments.iter().take(2).any(|argument| text.is(argument)),
         }),
     }
+}
+
+fn is_errors(receiver: Option<&Node>) -> bool {
+    receiver.and_then(Call::of).is_some_and(|call| call.name == "errors")
 }
 
 fn is_raised(error: &Site) -> bool {
@@ -70,7 +76,9 @@ fn is_raised(error: &Site) -> bool {
 
 fn is_validation_option(option: &Site) -> bool {
     let call = option.outwards().find_map(|site| Call::of(site.node));
-    call.is_some_and(|call| call.receiver.is_none() && call.name.starts_with("validates"))
+    call.is_some_and(|call| {
+        call.receiver.is_none() && call.name.starts_with("validates") || call.name == "add" && is_errors(call.receiver)
+    })
 }
 
 fn is_in_exception_class(site: &Site) -> bool {

@@ -13,8 +13,10 @@ mod memoization;
 mod message;
 mod needless_guard;
 mod no_effect;
+mod overridden;
 mod platform;
 mod require;
+mod settled;
 mod shortcut;
 mod single_element;
 pub(crate) mod skips;
@@ -54,6 +56,8 @@ pub fn all() -> &'static [Filter] {
         shortcut::FILTER,
         needless_guard::FILTER,
         clamp::FILTER,
+        settled::FILTER,
+        overridden::FILTER,
         single_element::FILTER,
         whole_match::FILTER,
         no_effect::FILTER,

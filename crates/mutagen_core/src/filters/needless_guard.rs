@@ -6,7 +6,7 @@ use crate::walk::{Fact, Site};
 
 pub const FILTER: Filter = Filter {
     name: "needless_guard",
-    summary: "Always running a statement that does nothing where its guard skips it: adding or walking something empty, deleting an absent key, or writing what a variable already holds",
+    summary: "Always running a statement that does nothing where its guard skips it: adding or walking something empty, deleting an absent key, making a folder that is there, or writing what a variable already holds",
     examples: &[
         ("all.concat(rows) unless rows.empty?; all", "all.concat(rows) unless false; all"),
         ("@size = size if @size != size; draw", "@size = size if true; draw"),
@@ -35,6 +35,14 @@ fn does_nothing(site: &Site, statement: &Node, fact: &Fact) -> bool {
     let question = Call::of(condition).and_then(|call| Some((call.receiver?, call.name, call.arguments)));
     match (question, outcome) {
         (Some((value, "empty?", [])), true) => ignores_empty(site, statement, value),
+        (Some((size, ">", [bound])), false) if site.text(bound) == b"0" => Call::of(size).is_some_and(|size| {
+            matches!((size.name, size.arguments), ("size" | "length" | "count", []))
+                && size.receiver.is_some_and(|value| ignores_empty(site, statement, value))
+        }),
+        (Some((Node::Const(_), "exist?" | "directory?", [path])), true) => Call::of(statement).is_some_and(|call| {
+            matches!(call.name, "mkdir_p" | "makedirs" | "mkpath")
+                && matches!(call.arguments, [made] if is_same(site, Some(made), path))
+        }),
         (Some((left, "==", [right])), true) | (Some((left, "!=", [right])), false) => {
             matches!(site.text(right), b"\"\"" | b"''") && ignores_empty(site, statement, left)
                 || copies(site, statement, left, right)

@@ -6,10 +6,30 @@ use crate::walk::syntax::{Block, Call, Method, last_expression, subtree};
 
 pub const FILTER: Filter = Filter {
     name: "no_effect",
-    summary: "Removing an `else` or a last arm that gives `nil` anyway, a predicate's `else false`, a `rescue` that only raises again, or a `nil` or `false` first value in `initialize`; the condition of a `next` or `return` that nothing follows",
+    summary: "Removing an `else` or a last arm that gives `nil` anyway, the `else false` of a predicate or of a block for `select` and its kin, a `rescue` that only raises again, or a `nil` or `false` first value in `initialize`; the condition of a `next` or `return` that nothing follows",
     examples: &[("if a then b else nil end", "if a then b  end")],
     applies,
 };
+
+/// Each only asks whether its block's value is truthy.
+const TESTERS: &[&str] = &[
+    "all?",
+    "any?",
+    "count",
+    "delete_if",
+    "detect",
+    "filter",
+    "find",
+    "find_all",
+    "keep_if",
+    "none?",
+    "one?",
+    "partition",
+    "reject",
+    "reject!",
+    "select",
+    "select!",
+];
 
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
@@ -18,7 +38,7 @@ fn applies(candidate: &Candidate) -> bool {
     match (candidate.operator, site.node, site.parent_node()) {
         ("conditional", Node::Nil(_), _) => site.else_keyword().is_some(),
         ("conditional", Node::False(_), _) if site.else_keyword().is_some() => {
-            site.method().is_some_and(|method| method.name.ends_with('?'))
+            site.method().is_some_and(|method| method.name.ends_with('?')) || ends_testing_block(site)
         }
         ("conditional", ..) => decides_idle_jump(site),
         ("statement" | "body", Node::Ivasgn(_), _) => only_declares(site, site.node),
@@ -33,6 +53,13 @@ fn applies(candidate: &Candidate) -> bool {
         }
         _ => false,
     }
+}
+
+fn ends_testing_block(branch: &Site) -> bool {
+    let Some(choice) = branch.outwards().skip(1).find(|choice| !choice.is_elsif(choice.node)) else { return false };
+    let Some(block) = choice.scope().and_then(|scope| Block::of(scope.node)) else { return false };
+    block.body.is_some_and(|body| choice.is(last_expression(body)))
+        && Call::of(block.call).is_some_and(|call| TESTERS.contains(&call.name))
 }
 
 /// `next if done?` at the end of a block gives `nil` either way, as does `return if done?` at the end of a method.

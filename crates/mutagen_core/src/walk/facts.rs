@@ -42,15 +42,21 @@ impl<'a> Site<'a> {
 
     /// The code that may have run since the fact was established, and so may have overturned it.
     pub fn code_since(&self, fact: &Fact) -> impl Iterator<Item = &'a Node> + use<'a> {
-        let (start, end) = (fact.end(), self.range().start);
+        let end = self.range().start;
+        // The condition of a modifier runs first, but stands after its statement.
+        let modified = self.outwards().find(|site| site.parent.is_some_and(|parent| parent.range().end >= fact.end()));
+        let start = modified.filter(|_| fact.end() > end).map_or(fact.end(), |statement| statement.range().start);
         let around = self.scope().unwrap_or(self.root()).node;
         subtree(around).filter(move |node| start <= node.expression().begin && node.expression().end <= end)
     }
 
-    /// Whether `child` is part of this loop, or the body of this block or method.
+    /// Whether `child` is part of this loop or `rescue` with a `retry`, or the body of this block or method.
     pub fn repeats_or_defers(&self, child: &Site) -> bool {
         match self.node {
             Node::While(_) | Node::WhilePost(_) | Node::Until(_) | Node::UntilPost(_) | Node::For(_) => true,
+            Node::Rescue(rescue) => {
+                rescue.rescue_bodies.iter().flat_map(subtree).any(|it| matches!(it, Node::Retry(_)))
+            }
             other => Method::of(other).is_some() || Block::of(other).is_some_and(|block| !child.is(block.call)),
         }
     }

@@ -58,6 +58,17 @@ pub fn assignment(node: &Node) -> Option<(&str, Option<&Node>)> {
     }
 }
 
+/// The comparison that differs from this one only where both sides are equal.
+pub fn moved_boundary(comparison: &str) -> Option<&'static str> {
+    match comparison {
+        "<" => Some("<="),
+        "<=" => Some("<"),
+        ">" => Some(">="),
+        ">=" => Some(">"),
+        _ => None,
+    }
+}
+
 pub fn symbol_name(node: &Node) -> Option<&str> {
     let Node::Sym(symbol) = node else { return None };
     symbol.name.as_str_lossy().ok()
@@ -163,7 +174,7 @@ impl<'a> Conditional<'a> {
             let is_question =
                 call.name.ends_with('?') || call.name.starts_with(['!', '=', '+', '-', '*', '/', '%', '>']);
             let is_reader = call.arguments.is_empty() && !call.name.ends_with('!') && !ACTIONS.contains(&call.name);
-            !(is_question || is_reader || matches!(call.name, "<" | "<="))
+            !(is_question || is_reader || matches!(call.name, "<" | "<=" | "last_match"))
         };
         let assigns = |node: &Node| matches!(node, Node::Lvasgn(_) | Node::Ivasgn(_) | Node::IndexAsgn(_));
         !subtree(self.condition).any(|node| assigns(node) || Call::of(node).is_some_and(acts))

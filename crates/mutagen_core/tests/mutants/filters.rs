@@ -36,6 +36,8 @@ fn only_the_wording_of_an_error_is_left_out() {
             ("raise A, <<~B\n  c\nB\n", true),
             ("class A < StandardError; def initialize(msg = 'b') = super('c'); def message = 'd'; end", true),
             ("validates :a, format: { with: B, message: 'c' }", true),
+            ("warn 'a'; errors.add(:b, 'c'); d.errors.add(:e, :f, message: 'g')", true),
+            ("user.warn('a'); errors.add('b', :c); d.add(:e, 'f'); errors.add(:g, :h, count: 'i')", false),
             ("raise A.new(b, 'code'); raise A, t('key'); raise A.new(404); job.fail('b')", false),
             ("class A < B; def initialize = super('c'); def message = 'd'; end; notify(message: 'e')", false),
         ],
@@ -98,6 +100,9 @@ fn a_guard_counts_unless_what_it_skips_would_do_nothing() {
             ("a.delete(b) if a.key?(b); c", &["a.delete(b) if true; c"]),
             ("def a; b = +''; b << c if c != ''; b; end", &["def a; b = +''; b << c if true; b; end"]),
             ("def a; b = nil; b = c[:d] if c[:d]; b; end", &["def a; b = nil; b = c[:d] if true; b; end"]),
+            ("a.each(&:b) if a.size > 0; c", &["a.each(&:b) if true; c"]),
+            ("A.mkdir_p(b) unless File.exist?(b); c", &["A.mkdir_p(b) unless false; c"]),
+            ("a.each(&:b) if a.size > 1; A.mkdir(b) unless File.exist?(b); c", &[]),
             ("def a; b = []; b << c unless c.empty?; b; end", &[]),
             ("def a; b = 1; b = c if c; b; end", &[]),
             ("def a; b = nil; b ||= d; b = c if c; b; end", &[]),
@@ -124,8 +129,53 @@ fn the_end_of_a_collection_counts_unless_it_has_one_element() {
             ("a.first if a.size == 1 || b; a.first if a.count(&:b) == 1", false),
             ("if a.size == 1 then a << b; a.first end", false),
             ("if a.size == 1 then a = b; a.first end", false),
+            ("(a << b; a.first) if a.size == 1", false),
             ("b.each { c(a.first); a << d } if a.size == 1", false),
             ("def a(b); c if b.length > 1; b.pop; end", false),
+        ],
+    );
+}
+
+#[test]
+fn a_test_counts_unless_an_earlier_one_has_settled_it() {
+    let method = |body: &str| format!("def a(b, c); {body}; end");
+    let check_body = |operator, body, expected: &[&str]| {
+        let expected: Vec<String> = expected.iter().map(|body| method(body)).collect();
+        check_left_out(operator, &[(&method(body), &expected.iter().map(String::as_str).collect::<Vec<_>>())]);
+    };
+    check_body("comparison", "return if b.zero?; b < 0", &["return if b.zero?; b <= 0"]);
+    check_body("comparison", "b != c && c >= b", &["b != c && c > b"]);
+    for body in
+        ["return if b == c; b > 0", "return if b < c; b > c", "return if b == c; b += 1; b > c", "d != c && d > c"]
+    {
+        check_body("comparison", body, &[]);
+    }
+    check_body("conditional", "if b.nil? then d elsif !b.nil? then e end", &["if b.nil? then d elsif true then e end"]);
+    for body in [
+        "return unless b; b = d; e if b",
+        "return unless b.open?; b.close; e if b.open?",
+        "return unless b; e if b && c",
+        "f = -> { b = nil }; return unless b; f.call; e if b",
+        "return unless b; d in b; e if b",
+        "(b = d; e if b) if b",
+        "return unless b; begin; e if b; rescue; b = nil; retry; end",
+    ] {
+        check_body("conditional", body, &[]);
+    }
+}
+
+#[test]
+fn a_call_counts_unless_the_next_one_cannot_tell() {
+    check(
+        &with_operators("call"),
+        &[
+            ("a.sort_by { b }.size; a.uniq.include?(b); a.compact.join; a.values.empty?; a.chomp.split", true),
+            ("a.downcase.casecmp?(b)", true),
+            ("a.uniq.size; a.compact.join(b); a.strip.empty?; a.strip.split(b); a.keys.count { b }", false),
+            (
+                "a.reverse.include?(b); a.uniq(&:b).include?(c); a.chomp(b).to_i; b.include?(a.sort); a&.strip.to_i",
+                false,
+            ),
         ],
     );
 }
@@ -151,6 +201,10 @@ fn a_boundary_counts_unless_both_sides_of_it_give_the_same() {
         "comparison",
         &[
             ("@a = b if b >= @a", &["@a = b if b > @a"]),
+            ("a < 0 ? -a : a", &["a <= 0 ? -a : a"]),
+            ("def a; return b if c > b; c; end", &["def a; return b if c >= b; c; end"]),
+            ("def a; return b if c > b; d; c; end", &[]),
+            ("a > 0 ? b / a : 0", &[]),
             ("a = 1 if a < 0", &[]),
             ("a > b ? a : c", &[]),
             ("if a > b then a = b; c end", &[]),
@@ -165,6 +219,9 @@ fn false_differs_from_nil_outside_a_predicate() {
         &[
             ("def a?; if b then c else false end; end", &["def a?; if b then c  end; end"]),
             ("def a; if b then c else false end; end", &[]),
+            ("a.find { if b then c elsif d then e else false end }", &["a.find { if b then c elsif d then e  end }"]),
+            ("a.map { if b then c else false end }", &[]),
+            ("a.find { c(d: if b then e else false end) }", &[]),
         ],
     );
 }
@@ -189,11 +246,11 @@ fn noisy_calls() {
             ("Rails.logger&.debug { \"took #{a - b}\" } if slow? && verbose", true),
             ("def trace(a); @logger.info(a); LOG.error(a); end", true),
             ("logger.tagged('a') { b + 1 }", false),
-            ("errors.add(:a, 'b')", false),
+            ("rows.add(:a, 'b')", false),
             ("raise Error if a > b", false),
             ("ActiveSupport::Deprecation.warn('a')", true),
             ("warn <<~A\n  b is deprecated\nA\n", true),
-            ("warn 'disk full'", false),
+            ("warn t('disk_full')", false),
             ("autoload :A, File.join(b, 'a')", true),
             ("params.require('a')", false),
             ("T.let(a, T::Array[b('c')])", true),
@@ -242,6 +299,21 @@ fn a_store_counts_unless_it_holds_only_memos() {
     for users in ["def b(c) = a[c] ||= d(c); def e = a.keys", "def b(c) = a[c] ||= []", "def e = a.clear"] {
         assert_eq!(is_left_out(users), [false, false], "{users}");
     }
+}
+
+#[test]
+fn forgetting_too_often_is_harmless_only_for_a_memo() {
+    check_left_out(
+        "conditional",
+        &[
+            ("def a = @a ||= b; def c; @a = nil if d?; end", &["def a = @a ||= b; def c; @a = nil if true; end"]),
+            ("def a = @a ||= []; def c; @a = nil if d?; end", &[]),
+            ("def a = @a ||= b; def c; @a = e if d?; end", &[]),
+            ("def a; @a ||= b; e; end; def c; @a = nil if d?; end", &[]),
+            ("def a = @a ||= b; def c; @a = nil if d?; @a; end", &[]),
+            ("attr_writer :a; def a = @a ||= b; def c; @a = nil if d?; end", &[]),
+        ],
+    );
 }
 
 #[test]
@@ -299,21 +371,6 @@ fn skip_calls_match_the_end_of_a_chain() {
         &[
             ("a.track(1) { 2 }; ::Rails.cache&.write(3); Stats.a.b(4)", true),
             ("a(1).track; backtrack(2); cache.write(3)", false),
-        ],
-    );
-}
-
-#[test]
-fn forgetting_too_often_is_harmless_only_for_a_memo() {
-    check_left_out(
-        "conditional",
-        &[
-            ("def a = @a ||= b; def c; @a = nil if d?; end", &["def a = @a ||= b; def c; @a = nil if true; end"]),
-            ("def a = @a ||= []; def c; @a = nil if d?; end", &[]),
-            ("def a = @a ||= b; def c; @a = e if d?; end", &[]),
-            ("def a; @a ||= b; e; end; def c; @a = nil if d?; end", &[]),
-            ("def a = @a ||= b; def c; @a = nil if d?; @a; end", &[]),
-            ("attr_writer :a; def a = @a ||= b; def c; @a = nil if d?; end", &[]),
         ],
     );
 }
