@@ -126,12 +126,12 @@ fn always_forgets(candidate: &Candidate, guard: &Conditional) -> bool {
         && subtree(file).filter(|node| is_use(node)).count() == 1
 }
 
-/// `@items ||= []` and `@count ||= 0` hold state, which `=` would lose.
+/// `@items ||= []`, `@count ||= 0` and `@owner ||= nil` hold state, which `=` would lose.
 fn is_empty_store(value: &Node) -> bool {
     match value {
         Node::Array(array) => array.elements.is_empty(),
         Node::Hash(hash) => hash.pairs.is_empty(),
-        Node::Int(_) => true,
+        Node::Int(_) | Node::Nil(_) => true,
         _ => Call::through_block(value).is_some_and(|call| {
             let is_store = |name: &str| matches!(name, "Array" | "Hash" | "Set");
             call.name == "new" && matches!(call.receiver, Some(Node::Const(class)) if is_store(&class.name))

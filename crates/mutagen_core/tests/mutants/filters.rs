@@ -276,6 +276,7 @@ fn only_memos_count_as_memoization() {
             ("def a(b) = lock { @cache[b] ||= c(b) }", true),
             ("def a(b); @a ||= {}; @a[b] ||= c(b); end", true),
             ("def a = @a ||= []", false),
+            ("def a = @a ||= nil", false),
             ("def a(b); b[:c] ||= d; end", false),
             ("def a; @b ||= c; d; end", false),
             ("def a = @a ||= b; def c = a[d]; def e=(f); @a = nil; end", true),
