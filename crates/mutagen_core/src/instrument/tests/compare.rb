@@ -67,8 +67,9 @@ class Comparison
 
     @expected = Outcome.of(@plain)
     same(@name, @switched, @expected, Outcome.of(@switched))
-    @reached = MutagenWorker::Tracer.new(@probes).attach(JOURNAL).counts
+    tracer = MutagenWorker::Tracer.new(@probes).attach(JOURNAL)
     same("#{@name}, traced", @switched, @expected, Outcome.run(@switched))
+    @reached = tracer.counts
     @mutants.each { |mutant| compare(mutant) if compiles?(mutant["edited"]) }
   end
 
