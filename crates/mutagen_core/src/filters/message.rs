@@ -2,15 +2,12 @@ use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
 use crate::walk::Site;
-use crate::walk::syntax::{Call, Conditional, holds, is_string, symbol_name};
+use crate::walk::syntax::{Call, is_string, symbol_name};
 
 pub const FILTER: Filter = Filter {
     name: "message",
-    summary: "The wording of an exception, a `warn` or a validation error, and conditions that only choose an exception's wording",
-    examples: &[
-        ("raise Late, \"too late\"", "raise Late, \"\""),
-        ("paid? ? raise(Late, refund) : raise(Late, sorry)", "true ? raise(Late, refund) : raise(Late, sorry)"),
-    ],
+    summary: "The wording of an exception, a `warn` or a validation error",
+    examples: &[("raise Late, \"too late\"", "raise Late, \"\"")],
     applies,
 };
 
@@ -18,33 +15,7 @@ fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     // Removing a string's statement or the branch it stands in is more than a change of wording.
     let mut around = site.outwards().skip(usize::from(candidate.operator != "literal"));
-    around.any(|text| is_string(text.node) && is_message(text)) || site.outwards().any(only_chooses_wording)
-}
-
-/// A condition or a `when` pattern, where every way on raises the same class of error.
-fn only_chooses_wording(test: &Site) -> bool {
-    let choice = match (test.parent, test.parent_node()) {
-        (Some(arm), Some(Node::When(when))) if !holds(&when.body, test.node) => arm.parent_node(),
-        (_, choice) => choice.filter(|_| test.condition_of().is_some_and(|it| it.only_asks())),
-    };
-    choice.is_some_and(|choice| class_always_raised(test, choice).is_some())
-}
-
-fn class_always_raised<'a>(site: &Site<'a>, code: &Node) -> Option<&'a [u8]> {
-    let branches = match (code, Conditional::of(code)) {
-        (_, Some(choice)) => vec![choice.if_true?, choice.if_false?],
-        (Node::Case(case), _) => case.when_bodies.iter().chain([case.else_body.as_deref()?]).collect(),
-        (Node::When(arm), _) => vec![arm.body.as_deref()?],
-        _ => {
-            let [class @ Node::Const(_), _message] = Call::of(code).filter(Call::raises)?.arguments else {
-                return None;
-            };
-            return Some(site.text(class));
-        }
-    };
-    let mut classes = branches.into_iter().map(|branch| class_always_raised(site, branch));
-    let first = classes.next()??;
-    classes.all(|class| class == Some(first)).then_some(first)
+    around.any(|text| is_string(text.node) && is_message(text))
 }
 
 fn is_message(text: &Site) -> bool {

@@ -49,23 +49,6 @@ fn only_the_wording_of_an_error_is_left_out() {
 }
 
 #[test]
-fn a_choice_between_errors_counts_unless_only_the_wording_differs() {
-    check(
-        &with_operators("comparison,literal"),
-        &[
-            ("if a == 1 then raise B, c elsif a > 2 then raise B, d else raise B, e end", true),
-            ("case a when 'b', 'c' then raise D, e else raise D, f end", true),
-            ("if a == 1 then raise B, c else raise D, c end", false),
-            ("if a == 1 then raise B, c elsif a > 2 then raise B, d end", false),
-            ("if a == 1 then undo; raise B, c else raise B, d end", false),
-            ("if a == 1 then raise B.new(c) else raise B.new(d) end", false),
-            ("if a.update(1) then raise B, c else raise B, d end", false),
-            ("case a when 'b' then raise D, e end", false),
-        ],
-    );
-}
-
-#[test]
 fn a_shortcut_counts_unless_the_rest_gives_the_same() {
     check_left_out(
         "conditional",
