@@ -12,7 +12,7 @@ module Mutagen
 
         path = existing || Settings::CONFIG_FILES.first
         Files.write!(path, content)
-        console.result("Wrote #{path}. Add #{settings.cache_path} to .gitignore, then try `mutagen run`.")
+        console.result("Wrote #{path}. Add #{settings.cache_path}* to .gitignore, then try `mutagen run`.")
         0
       end
 
@@ -32,7 +32,7 @@ module Mutagen
           #   - lib/legacy
 
           # rspec or minitest.
-          #{test_runner ? "test_runner: #{test_runner}" : "# test_runner: rspec"}
+          #{test_runner_line}
 
           # A run fails below this score.
           fail_under: 80
@@ -51,14 +51,14 @@ module Mutagen
       end
 
       def includes
-        Project::INCLUDE.select { |glob| project.matching(glob).any? }.then { _1.empty? ? Project::INCLUDE : _1 }
+        found = Project::INCLUDE.select { |glob| project.matching(glob).any? }
+        found.empty? ? Project::INCLUDE : found
       end
 
-      # Left to detection unless the project has just one kind of test.
-      def test_runner
-        kinds = { "rspec" => %r{\Aspec/.*_spec\.rb\z}, "minitest" => %r{\Atest/(.*_test|(.*/)?test_.*)\.rb\z} }
-        found = kinds.select { |_, pattern| project.test_paths.any?(pattern) }.keys
-        found.first if found.one?
+      def test_runner_line
+        "test_runner: #{Engine::TestSuite.new(project, settings).framework}"
+      rescue ProjectError
+        "# test_runner: rspec"
       end
     end
   end
