@@ -27,7 +27,9 @@ module Mutagen
 
     # Saves and prints a finished report, and gives the exit status.
     def publish(report)
-      written = save(report)
+      baseline { |path, json| report.accept(path, json) }
+      written = keep(@settings.output, report.render("json", "{}"))
+      keep(@settings.html_output, report.render("html", "{}"))
       @console.result(report.render(@settings.format, render_options))
       github.announce(report, @settings.format) if @settings.annotations
       passed, message = report.gate
@@ -35,13 +37,6 @@ module Mutagen
       return UsageError.new.status if !written && @settings.given?(:output)
 
       passed ? 0 : 1
-    end
-
-    # False if it could not go where it was meant to.
-    def save(report)
-      baseline { |path, json| report.accept(path, json) }
-      { "json" => @settings.output, "html" => @settings.html_output }
-        .map { |format, path| keep(path, report.render(format, "{}")) }.first
     end
 
     def render_options(terminal: true)
@@ -55,14 +50,14 @@ module Mutagen
 
     def baseline = @settings.baseline&.then { |path| yield path, Files.read(path, "the baseline") }
 
-    # After a run of one shard there is no whole report.
-    def saved_path
-      @settings.report || [@settings.output, *Dir["#{Settings::RESULTS}/shard-*.json"].max_by { File.mtime(_1) }]
-        .find { |path| File.file?(path) }
-    end
+    def saved_path = @settings.report || (File.file?(@settings.output) ? @settings.output : newest_shard)
 
+    # After a run of one shard there is no whole report.
+    def newest_shard = Dir["#{Settings::RESULTS}/shard-*.json"].select { File.file?(_1) }.max_by { File.mtime(_1) }
+
+    # False if it could not go where it was meant to.
     def keep(path, content)
-      ignore_results if File.expand_path(path).start_with?("#{File.expand_path(Settings::RESULTS)}/")
+      ignore_results if File.absolute_path(path).start_with?("#{File.absolute_path(Settings::RESULTS)}/")
       Files.write(path, content)
       @console.note("Wrote #{path}")
       true

@@ -35,8 +35,7 @@ module Mutagen
     # Mutants by id. They may come from a run with other operators or targets, so the search widens until it has them.
     def find(ids)
       missing = ids
-      searches(ids).each do |search|
-        catalog = search.call or next
+      each_search(ids) do |catalog|
         missing = ids - catalog.ids
         return catalog if missing.empty?
       end
@@ -53,12 +52,11 @@ module Mutagen
         **%w[operators disabled_filters skip_calls skip_subjects].to_h { [_1, @settings.public_send(_1).sort] } }
     end
 
-    def searches(ids)
-      [
-        -> { build(@project.source_paths, mutation, { ids: ids }) },
-        -> { Results.new(@settings, @console).saved_if_any&.then { |report| again(report, ids: ids) } },
-        -> { build(@project.ruby_paths, mutation.merge("operators" => ["all"]), { ids: ids }) }
-      ]
+    def each_search(ids)
+      yield build(@project.source_paths, mutation, { ids: ids })
+      saved = Results.new(@settings, @console).saved_if_any
+      yield again(saved, ids: ids) if saved
+      yield build(@project.ruby_paths, mutation.merge("operators" => ["all"]), { ids: ids })
     end
 
     def build(paths, mutation, selection, changes: nil, run: {})

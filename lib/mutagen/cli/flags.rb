@@ -67,7 +67,7 @@ module Mutagen
       private
 
       def flag_and_value(word, rest)
-        name, value = word.sub(/\A-j(?:=?(.+))?\z/) { ["--jobs", Regexp.last_match(1)].compact.join("=") }.split("=", 2)
+        name, value = word.sub(/\A-j\z/, "--jobs").sub(/\A-j=?/, "--jobs=").split("=", 2)
         flag = find(name)
         return [flag, value || next_value(flag, rest)] if flag.argument
         raise UsageError, "#{name} takes no value" if value

@@ -38,10 +38,12 @@ module Mutagen
         def coverage(typed) = BOOLEANS.fetch(word(typed)) { choice(typed, %w[true false simplecov]) }
         def test_runner(typed) = (choice(typed, %w[rspec minitest]) unless word(typed) == "auto")
 
+        # Nil is one for each core. `parallel: true` means that too, and `parallel: false` means one.
         def jobs(typed)
-          return if word(typed) == "auto"
+          return if word(typed) == "auto" || BOOLEANS[word(typed)]
+          return 1 if BOOLEANS.key?(word(typed))
 
-          BOOLEANS.fetch(word(typed)) { return count(typed) || invalid("`auto` or a number from 1", typed) } ? nil : 1
+          count(typed) || invalid("`auto` or a number from 1", typed)
         end
 
         def seed(typed)
