@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+require_relative "../../lib/mutagen"
+
+RSpec.describe Mutagen::Project do
+  include InProcess
+
+  def project(*files, **settings)
+    root = project_with(files.to_h { |file| [file, ""] }).root
+    described_class.new(Mutagen::Settings.new(settings), root: root)
+  end
+
+  it "leaves out Rails' assets only in an app or an engine, and only by default" do
+    files = %w[app/assets/a.rb app/models/b.rb lib/node_modules/c.rb lib/templates/d.rb]
+    expect(project(*files).source_paths).to eq(files.values_at(0, 1, 3))
+    expect(project(*files, "config/environment.rb").source_paths).to eq(files.values_at(1))
+    expect(project(*files, "spec/dummy/config/environment.rb").source_paths).to eq(files.values_at(1))
+    expect(project(*files, "config/environment.rb", exclude: %w[./app/models/]).source_paths)
+      .to eq(files.values_at(0, 2, 3))
+  end
+
+  it "takes another extension only from a pattern that names it" do
+    files = %w[lib/a.rb lib/b.rake lib/deep/c.rb lib/deep/d.rake]
+    expect(project(*files, include: %w[lib/*]).source_paths).to eq(%w[lib/a.rb lib/deep/c.rb])
+    expect(project(*files, include: %w[lib/*.rake]).source_paths).to eq(%w[lib/b.rake])
+  end
+
+  it "takes no source from outside its folder" do
+    expect(project("lib/a.rb", "../other/b.rb", include: %w[lib ../other]).source_paths).to eq(%w[lib/a.rb])
+  end
+
+  it "knows a folder by a symlink to it" do
+    shop = project("lib/a.rb")
+    File.symlink(shop.root, link = shop.path("../link"))
+    expect(shop.relative("#{link}/lib/a.rb")).to eq("lib/a.rb")
+  end
+
+  it "counts neither vendored code nor a dummy app as its own" do
+    shop = project(*%w[tools/a.rb vendor/b.rb tmp/c.rb test/a_test.rb test/dummy/d.rb spec/tmp/e.rb spec/f.rb])
+    expect(shop.ruby_paths).to include("tools/a.rb").and satisfy { |paths| paths.none?(/\A(vendor|tmp)/) }
+    expect(shop.test_paths).to eq(%w[spec/f.rb test/a_test.rb])
+  end
+
+  it "prefers its own Gemfile to one from elsewhere, and never takes Mutagen's" do
+    gemfile = lambda do |shop, chosen|
+      with_environment("BUNDLE_GEMFILE" => chosen) { shop.gemfile&.delete_prefix("#{shop.root}/") }
+    end
+    elsewhere = project("Gemfile").path("Gemfile")
+    expect(gemfile.call(project("Gemfile", "gemfiles/old.gemfile"), "gemfiles/old.gemfile"))
+      .to eq("gemfiles/old.gemfile")
+    expect(gemfile.call(project("Gemfile", "gems.rb"), nil)).to eq("gems.rb")
+    expect(gemfile.call(project("Gemfile"), elsewhere)).to eq("Gemfile")
+    expect(gemfile.call(project, elsewhere)).to eq(elsewhere)
+    expect(gemfile.call(project, File.join(TempProject::CHECKOUT, "Gemfile"))).to be_nil
+  end
+
+  it "knows its folder within a repository" do
+    repository = project_with(".git" => "", "apps/shop/lib/a.rb" => "")
+    prefix = ->(folder) { described_class.new(Mutagen::Settings.new, root: repository.path(folder)).git.prefix }
+    expect(%w[. apps/shop ..].map(&prefix)).to eq(["", "apps/shop/", ""])
+  end
+end
