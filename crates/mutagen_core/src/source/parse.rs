@@ -7,6 +7,8 @@ use super::{Source, children, encoding, masking};
 
 pub const MAX_BYTES: usize = 2 << 20;
 pub const MAX_DEPTH: usize = 2_000;
+/// Each use of newer syntax costs another parse of the whole file, so the time would grow with the square of its size.
+const MAX_REPARSED_BYTES: usize = 128 << 20;
 
 /// Building and dropping a tree recurse before its depth is known, and one byte (`!`) can add a level.
 const STACK_BYTES_PER_SOURCE_BYTE: usize = 512;
@@ -29,6 +31,8 @@ pub enum ParseError {
     TooLarge(usize),
     #[error("the code at line {0} is nested or chained more than {MAX_DEPTH} levels deep")]
     TooDeep(usize),
+    #[error("the file uses syntax newer than Ruby 3.1 more than {0} times, which is the limit for a file of its size")]
+    TooMuchNewSyntax(usize),
     #[error("the parser could not get a thread: {0}")]
     NoThread(String),
     #[error("the parser crashed on this file")]
@@ -54,7 +58,8 @@ fn parse_masked(source: &Source) -> Result<Parsed, ParseError> {
     let mut bytes = encoding::as_utf8_of_same_length(&source.bytes, source.encoding);
     // A mask can blank out comments, so those from earlier attempts are kept.
     let mut comments: Vec<Comment> = Vec::new();
-    loop {
+    let most_masks = MAX_REPARSED_BYTES / bytes.len().max(1);
+    for _ in 0..=most_masks {
         let result = run_parser(&bytes);
         let Some(error) = result.diagnostics.iter().find(|diagnostic| is_fatal(diagnostic)) else {
             comments.extend(result.comments);
@@ -73,6 +78,7 @@ fn parse_masked(source: &Source) -> Result<Parsed, ParseError> {
         let blanked = |comment: &Comment| bytes.get(comment.location.begin) == Some(&b' ');
         comments.extend(result.comments.into_iter().filter(blanked));
     }
+    Err(ParseError::TooMuchNewSyntax(most_masks))
 }
 
 fn run_parser(bytes: &[u8]) -> ParserResult {

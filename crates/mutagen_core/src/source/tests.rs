@@ -84,6 +84,17 @@ fn extreme_files_are_refused() {
 }
 
 #[test]
+fn a_large_file_may_use_only_so_much_newer_syntax() {
+    let with_uses = |uses: usize| {
+        let mut bytes = ("def f(*) = g(*)\n".repeat(uses) + "__END__\n").into_bytes();
+        bytes.resize(MAX_BYTES, b'x');
+        source(bytes).parse().err()
+    };
+    assert_eq!(with_uses(3), None);
+    assert_eq!(with_uses(65), Some(ParseError::TooMuchNewSyntax(64)));
+}
+
+#[test]
 fn parallel_work_keeps_its_order() {
     assert_eq!(in_parallel(0..100, |number| number * 2), (0..200).step_by(2).collect::<Vec<_>>());
 }

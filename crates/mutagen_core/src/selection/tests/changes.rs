@@ -50,7 +50,7 @@ fn a_diff_selects_its_added_lines_however_it_was_made_or_saved() {
         format!("From 1a2b Mon Sep 17 00:00:00 2001\nSubject: Add\n\n---\n lib/a.rb | 2 +-\n\n{DIFF}-- \n2.47\n")
             .into(),
         plain.clone().into(),
-        plain.replace("b/lib/a.rb", "/work/new/lib/a.rb\t2026-01-01 10:00:00 +0000").into(),
+        plain.replace("b/lib/a.rb", "/shop-2.0/lib/a.rb\t2026-01-01 10:00:00 +0000").into(),
     ];
     for form in forms {
         assert_eq!(lines(&form, &paths(&["lib/a.rb"], "")), ["lib/a.rb:2"], "{}", String::from_utf8_lossy(&form));
