@@ -18,7 +18,10 @@ module Mutagen
         return saved if saved&.find(id) && !settings.rerun
 
         catalog = selector.find([id])
-        settings.rerun && catalog.pending? ? rejudge(catalog, saved, show_output: true) : catalog.report
+        return catalog.report unless settings.rerun && catalog.pending?
+
+        # The tests' output seldom ends its last line.
+        rejudge(catalog, saved, show_output: true).tap { console.note("") }
       end
     end
   end

@@ -29,7 +29,8 @@ RSpec.describe "the results of a run" do
     project.mutagen("run")
     expect(project.mutagen("show", id[0, 7]).stdout).to include("Shop discounts").and match(/survived/i)
     project.edit("spec/shop_spec.rb", "expect(Shop.discounted(6, 0))", "puts 'trying'; expect(Shop.discounted(7, 1))")
-    expect(project.mutagen("show", id, "--rerun").output).to include("trying").and match(/killed/i)
+    expect(project.mutagen("show", id, "--rerun"))
+      .to have_attributes(stdout: start_with("Killed"), stderr: including("trying").and(end_with("\n")))
   end
 
   it "verifies saved verdicts, lists one that differs, and refuses stale ones" do
