@@ -15,6 +15,10 @@ RSpec.describe Mutagen::CLI do
       .to match(/\AUsage: mutagen init\n\n.+\n\n  --force +Replaces an existing file\n\z/)
   end
 
+  it "lists the commands when it is given none" do
+    expect(call(project)).to exit_with(0).and have_attributes(stdout: /^  run \[TARGET...\] +Judges.+\n  list /)
+  end
+
   it "leaves --help after -- to the command that exec runs" do
     expect(call(project, "exec", "--", "ls", "--help")).to be_refused_with("-- COMMAND")
   end

@@ -28,6 +28,7 @@ RSpec.describe Mutagen::CLI::Flags do
   {
     "run --matrix=no" => "--matrix takes no value",
     "run --jobs" => "--jobs needs a value: N",
+    "run --since --matrix" => "--since needs a value: REF",
     "run --jobs=" => "--jobs: expected one value",
     "run --parallel 2" => "Did you mean `--jobs`? See `mutagen help run`.",
     "run --shard 0/4" => "expected N/TOTAL",

@@ -24,6 +24,12 @@ RSpec.describe "the commands that read saved reports" do
       expect(call(project, "report", usual, usual)).to be_refused_with("expected one report")
     end
 
+    it "refuses a huge file without reading it" do
+      File.open(project.path("huge.json"), "w") { |file| file.truncate((1 << 30) + 1) }
+      allow(Mutagen::Files).to receive(:read).and_raise("it was read")
+      expect(call(project, "report", "huge.json")).to be_refused_with("huge.json is larger than 1024 MiB")
+    end
+
     it "colours only a terminal that wants it, unless told" do
       save_report(project, usual)
       coloured = lambda do |*flags, out: terminal.tap { _1.string = +"" }, **env|
@@ -88,6 +94,21 @@ RSpec.describe "the commands that read saved reports" do
       expect([annotations.call, annotations.call("--format", "github")]).to all(eq([2, 0]))
       expect(annotations.call("--format", "sarif")).to eq([0, 2])
       expect([annotations.call("--no-annotations"), annotations.call(env: {})]).to all(eq([0, 0]))
+    end
+
+    it "writes no step summary outside GitHub Actions" do
+      save_shards
+      expect(call(project, "merge", "shards", env: { "GITHUB_STEP_SUMMARY" => "summary.md" })).to exit_with(1)
+      expect(project.exist?("summary.md")).to be(false)
+    end
+
+    it "gives status 2, and saves the report elsewhere, when --output fails only at the end" do
+      save_shards
+      allow(Mutagen::Files).to receive(:write).and_call_original
+      allow(Mutagen::Files).to receive(:write).with("all.json", anything).and_raise(Errno::ENOSPC)
+      result = call(project, "merge", "shards", "--output", "all.json", env: { "TMPDIR" => project.root })
+      expect(result).to be_refused_with("cannot write all.json: No space left on device")
+      expect(by_place(JSON.parse(File.read(result.stderr[/saved as (\S+)\./, 1])))).to eq(Shop::VERDICTS)
     end
 
     it "says why the gate failed when the format does not" do

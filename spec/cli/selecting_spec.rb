@@ -58,6 +58,17 @@ RSpec.describe "selecting mutants" do
     expect(call(project, "list", "--in-diff", "-", "--since", "main")).to be_refused_with("give one")
   end
 
+  it "takes a diff that was made in another folder, and names a broken one" do
+    expect(places("--in-diff", "-", stdin: diff.gsub(" lib/", " /old/shop/lib/"))).to eq(["lib/tax.rb:2"])
+    expect(call(project, "list", "--in-diff", "-", stdin: "text")).to be_refused_with("cannot use standard input")
+  end
+
+  it "passes a change that touches no source, but refuses a target that does not parse" do
+    expect(call(project, "run", "--in-diff", "-", stdin: diff.gsub("lib/tax.rb", "README.md"))).to exit_with(0)
+    project.write("lib/tax.rb", "def (")
+    expect(call(project, "run", "lib/tax.rb")).to be_refused_with("no file could be parsed", "lib/tax.rb: syntax error")
+  end
+
   it "warns when SimpleCov has left no results, but only if it is to judge" do
     project.write(".mutagen.yml", "coverage: simplecov\n")
     expect(call(project, "run", "--skip", ".").stderr).to include("found no coverage/.resultset.json")
@@ -71,6 +82,7 @@ RSpec.describe "selecting mutants" do
   it "suggests the remote's branch when there is no local one" do
     commit(project).git("update-ref", "refs/remotes/origin/trunk", "HEAD")
     expect(call(project, "list", "--since", "trunk")).to be_refused_with("Did you mean `origin/trunk`?")
+    expect(call(project, "list", "--since", "other")).to be_refused_with("Check the name")
     project.edit("lib/tax.rb", "net + tax", "tax + net")
     expect(places("--since", "origin/trunk")).to eq(["lib/tax.rb:2"])
   end

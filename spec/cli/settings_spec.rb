@@ -31,6 +31,14 @@ RSpec.describe Mutagen::Settings do
     expect(documented).to match_array(described_class::ConfigFile::KEYS.keys - ["mutators"])
   end
 
+  it "has the defaults that the manual gives" do
+    defaults = manual.scan(/^\| `(\w+)` \| `?(\d[\w.%]*|true|false|all|auto)`? \|/).to_h
+    names = described_class::ConfigFile::KEYS.values_at(*defaults.keys)
+    expect(names).to include(:boot_timeout, :memory_limit, :score)
+    spelled_out = settings(defaults.map { |key, value| "#{key}: #{value}\n" }.join)
+    expect(described_class.new).to have_attributes(names.to_h { |name| [name, spelled_out.public_send(name)] })
+  end
+
   {
     "" => { fail_under: 80 },
     "# nothing yet\n" => { fail_under: 80 },
@@ -50,6 +58,8 @@ RSpec.describe Mutagen::Settings do
     "memory_limit: 2048k\ntimeout_multiplier: 2x" => { memory_limit: 2 << 20, timeout_multiplier: 2 },
     "output: out/All.JSON" => { output: "out/All.JSON", html_output: "out/All.html" },
     "output: /dev/stdout" => { html_output: "mutagen-results/report.html" },
+    "ignore_failing: on\nminimum_timeout: 2 sec" => { ignore_failing: true, minimum_timeout: 2 },
+    "memory_limit: 1048576" => { memory_limit: 1 << 20 },
     "memory_limit: 512" => { memory_limit: 512 << 20 },
     "memory_limit: 536870912" => { memory_limit: 512 << 20 },
     "base: &base\n  seed: 1\n  fail_under: 50\nfail_under: 60\n<<: *base" => { seed: 1, fail_under: 60 },
