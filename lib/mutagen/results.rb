@@ -30,8 +30,7 @@ module Mutagen
       baseline { |path, json| report.accept(path, json) }
       written = keep(@settings.output, report.render("json", "{}"))
       keep(@settings.html_output, report.render("html", "{}"))
-      @console.result(report.render(@settings.format, render_options))
-      github.announce(report, @settings.format) if @settings.annotations
+      show(report)
       passed, message = report.gate
       @console.note(message) if %w[json sarif html].include?(@settings.format)
       return UsageError.new.status if !written && @settings.given?(:output)
@@ -47,6 +46,11 @@ module Mutagen
     private
 
     def github = @github ||= GitHub.new(@console)
+
+    def show(report)
+      @console.result(report.render(@settings.format, render_options))
+      github.announce(report, @settings.format) if @settings.annotations
+    end
 
     def baseline = @settings.baseline&.then { |path| yield path, Files.read(path, "the baseline") }
 

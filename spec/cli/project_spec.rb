@@ -37,7 +37,7 @@ RSpec.describe Mutagen::Project do
 
   it "counts neither vendored code nor a dummy app as its own" do
     shop = project(*%w[tools/a.rb vendor/b.rb tmp/c.rb test/a_test.rb test/dummy/d.rb spec/tmp/e.rb spec/f.rb])
-    expect(shop.ruby_paths).to include("tools/a.rb").and satisfy { |paths| paths.none?(/\A(vendor|tmp)/) }
+    expect(shop.ruby_paths & %w[tools/a.rb vendor/b.rb tmp/c.rb]).to eq(%w[tools/a.rb])
     expect(shop.test_paths).to eq(%w[spec/f.rb test/a_test.rb])
   end
 
