@@ -2,20 +2,18 @@
 //!
 //! Only the place of a syntax error is touched, so strings and comments that look like code are safe.
 
-use std::sync::LazyLock;
-
 use lib_ruby_parser::source::Comment;
-use regex::bytes::Regex;
+use lib_ruby_parser::{ParserResult, Token};
 
 /// Masks the newer syntax that made the parser stop at `error`. False if there is none.
-pub fn mask(bytes: &mut [u8], error: usize, comments: &[Comment]) -> bool {
+pub fn mask(bytes: &mut [u8], error: usize, attempt: &ParserResult) -> bool {
     if error > bytes.len() {
         return false;
     }
-    let code_end = end_of_code_before(bytes, error, comments);
+    let code_end = end_of_code_before(bytes, error, &attempt.comments);
     join_leading_operator(bytes, code_end, error)
         || name_anonymous_argument(bytes, code_end, error)
-        || blank_visibility(bytes, error)
+        || blank_visibility(bytes, error, &attempt.tokens)
 }
 
 /// Ruby 4.0 continues an expression on a line that starts with `&&`, `||`, `and` or `or`.
@@ -44,19 +42,15 @@ fn name_anonymous_argument(bytes: &mut [u8], code_end: usize, error: usize) -> b
 }
 
 /// Ruby 4.0 allows `private def greet = puts "Hello"`, which before was valid only without the `private`.
-fn blank_visibility(bytes: &mut [u8], error: usize) -> bool {
-    static VISIBILITY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)\b((?:\w+ +)+)def [^\n]*=[^\n]*\z").expect("a valid pattern"));
-    let words = VISIBILITY.captures(&bytes[..error]).and_then(|found| found.get(1)).map(|words| words.range());
-    words.map(|words| bytes[words].fill(b' ')).is_some()
+fn blank_visibility(bytes: &mut [u8], error: usize, tokens: &[Token]) -> bool {
+    let last_def = tokens.windows(2).rfind(|pair| pair[1].loc.begin < error && pair[1].token_name() == "kDEF");
+    let word = last_def.map(|pair| &pair[0]).filter(|token| token.token_name() == "tIDENTIFIER");
+    word.map(|word| bytes[word.loc.to_range()].fill(b' ')).is_some()
 }
 
-fn end_of_code_before(bytes: &[u8], mut offset: usize, comments: &[Comment]) -> usize {
-    loop {
-        offset = bytes[..offset].trim_ascii_end().len();
-        match comments.iter().rfind(|comment| comment.location.begin < offset && offset <= comment.location.end) {
-            Some(comment) => offset = comment.location.begin,
-            None => return offset,
-        }
-    }
+fn end_of_code_before(bytes: &[u8], offset: usize, comments: &[Comment]) -> usize {
+    let trimmed = |end: usize| bytes[..end].trim_ascii_end().len();
+    comments.iter().rfold(trimmed(offset), |end, Comment { location, .. }| {
+        if location.begin < end && end <= location.end { trimmed(location.begin) } else { end }
+    })
 }

@@ -67,7 +67,7 @@ fn parse_masked(source: &Source) -> Result<Parsed, ParseError> {
             comments.dedup_by_key(|comment| comment.location.begin);
             return Ok(Parsed { ast: result.ast, tokens: result.tokens, comments });
         };
-        if !masking::mask(&mut bytes, error.loc.begin, &result.comments) {
+        if !masking::mask(&mut bytes, error.loc.begin, &result) {
             let position = source.position(error.loc.begin);
             return Err(ParseError::Syntax {
                 line: position.line,

@@ -35,6 +35,8 @@ fn leading_operators_parse_and_keep_their_comments() {
 #[test]
 fn a_private_endless_method_may_call_without_parentheses() {
     assert_eq!(integers("class A\n  private def a(b = 1) = puts 2\nend"), ["1", "2"]);
+    assert_eq!(integers("a 1 do private memoize def b =\n  puts 2 end"), ["1", "2"]);
+    assert!(source("unless private def a = puts 1").parse().is_err());
 }
 
 #[test]
@@ -75,11 +77,17 @@ fn a_syntax_error_names_its_place() {
 }
 
 #[test]
+fn a_panic_in_the_parser_refuses_only_that_file() {
+    assert_eq!(source("def t().= <<~A\nA\n\"").parse().unwrap_err(), ParseError::Crashed);
+}
+
+#[test]
 fn extreme_files_are_refused() {
     let refusal = |code: String| source(code).parse().unwrap_err();
     assert_eq!(refusal("1+".repeat(200_000) + "1"), ParseError::TooDeep(1));
     assert_eq!(refusal("[".repeat(50_000) + &"]".repeat(50_000)), ParseError::TooDeep(1));
     assert_eq!(refusal("~".repeat(100_000) + "a"), ParseError::TooDeep(1));
+    assert!(matches!(refusal("#\n".repeat(300_000) + ")"), ParseError::Syntax { line: 300_001, .. }));
     assert_eq!(refusal("\n".repeat(MAX_BYTES + 1)), ParseError::TooLarge(MAX_BYTES + 1));
 }
 
