@@ -55,9 +55,9 @@ impl<'a> Editor<'a> {
         if is_word(before) && !is_word(original.first()) && (is_word(next) || next == Some(&b'(')) {
             text.insert(0, b' ');
         }
-        // `a <<b` would open a heredoc.
-        let opens_heredoc = text == b"<<" && after != Some(&b' ');
-        if opens_heredoc || is_word(text.last()) && (is_word(after) || after == Some(&b'?')) {
+        // `a <<b` would open a heredoc, and `a &b` would pass a block.
+        let opens_argument = (text == b"<<" || text == b"&") && after != Some(&b' ');
+        if opens_argument || is_word(text.last()) && (is_word(after) || after == Some(&b'?')) {
             text.push(b' ');
         }
         Edit { range, text }
