@@ -42,6 +42,13 @@ module Mutagen
                          .select { |file| File.file?(path(file)) }.sort
     end
 
+    # Of its sources, tests and fixtures.
+    def digest
+      fixtures = Dir.glob("{spec,test}/fixtures/**/*", base: root).select { _1.valid_encoding? && File.file?(path(_1)) }
+      files = (source_paths | test_paths | fixtures).sort
+      Core.digest(files.map { |file| Core.digest([file, Files.read(path(file))]) })
+    end
+
     def git = @git ||= Git.new(root)
 
     # The Ruby files that a file name, folder or glob stands for, less the excluded ones.

@@ -54,10 +54,10 @@ module Mutagen
 
     def baseline = @settings.baseline&.then { |path| yield path, Files.read(path, "the baseline") }
 
-    def saved_path = @settings.report || (File.file?(@settings.output) ? @settings.output : newest_shard)
-
-    # After a run of one shard there is no whole report.
-    def newest_shard = Dir["#{Settings::RESULTS}/shard-*.json"].select { File.file?(_1) }.max_by { File.mtime(_1) }
+    def saved_path
+      shards = Dir["#{Settings::RESULTS}/shard-*.json"]
+      @settings.report || [@settings.output, *shards].select { File.file?(_1) }.max_by { File.mtime(_1) }
+    end
 
     # False if it could not go where it was meant to.
     def keep(path, content)

@@ -16,7 +16,7 @@ module Mutagen
     def to_h(mutation)
       judging = JUDGING.to_h { |name| [name, @settings.public_send(name)] }
       {
-        settings: { **mutation, **judging, "test_code" => test_code },
+        settings: { **mutation, **judging, "project" => @project.digest },
         narrowed: [*narrowed_mutants, *only("the tests in", @settings.tests)],
         scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix,
         gate: { failUnder: @settings.fail_under, score: @settings.score }
@@ -24,9 +24,6 @@ module Mutagen
     end
 
     private
-
-    # Shards of two commits may differ in nothing but a test.
-    def test_code = Core.digest(@project.test_paths.flat_map { |path| [path, Files.read(@project.path(path))] })
 
     def narrowed_mutants
       [

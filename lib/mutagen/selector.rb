@@ -90,7 +90,7 @@ module Mutagen
                          "Run the tests with SimpleCov first.")
         return catalog
       end
-      ages = { root: @project.root, sources: written_at(catalog.paths), tests: written_at(@project.test_paths) }
+      ages = { root: @project.root, files: written_at(catalog.paths | @project.source_paths | @project.test_paths) }
       catalog.without_uncovered(RESULT_SET, Files.read(@project.path(RESULT_SET)), JSON.generate(ages))
     end
 

@@ -15,12 +15,14 @@ RSpec.describe "the commands that read saved reports" do
   end
 
   describe "report" do
-    it "reads the whole report, or else the newest shard" do
+    it "reads the newest report, whole or of a shard" do
       [1, 2].each { |shard| save_report(project, "mutagen-results/shard-#{shard}-of-2.json", "--shard", "#{shard}/2") }
       FileUtils.touch(project.path("mutagen-results/shard-2-of-2.json"), mtime: Time.now - 60)
       expect(call(project, "report").stdout).to include("Shard 1/2")
       save_report(project, usual)
       expect(call(project, "report")).to exit_with(0).and have_attributes(stdout: including("4 mutants"))
+      FileUtils.touch(project.path(usual), mtime: Time.now - 30)
+      expect(call(project, "report").stdout).to include("Shard 1/2")
       expect(call(project, "report", usual, usual)).to be_refused_with("expected one report")
     end
 
@@ -138,6 +140,21 @@ RSpec.describe "the commands that read saved reports" do
       save_report(project, usual)
       %w[lib/shop.rb lib/tax.rb].each { |file| project.write(file, "") }
       expect(call(project, "baseline").stdout).to include("accepts 0 survivors")
+    end
+
+    it "does not take a report of other tests" do
+      save_report(project, usual)
+      project.delete("spec")
+      expect(call(project, "baseline").stderr).to include("test")
+      expect(project.exist?(".mutagen-baseline.json")).to be false
+    end
+
+    it "says when the report is of only some mutants" do
+      warnings = [[], %w[--sample 2], %w[lib/tax.rb]].map do |arguments|
+        save_report(project, usual, *arguments)
+        call(project, "baseline").stderr.include?("only some mutants")
+      end
+      expect(warnings).to eq [false, true, true]
     end
 
     it "refuses a damaged baseline before it looks for tests, and keeps it" do

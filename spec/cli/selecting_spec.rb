@@ -47,8 +47,16 @@ RSpec.describe "selecting mutants" do
     expect(run_of).to include(
       "narrowed" => ["only the tests in spec/shop_spec.rb"], "gate" => { "failUnder" => 80, "score" => "covered" },
       "settings" => include("minimum_timeout" => 9, "skip_calls" => %w[a b], "rails" => false,
-                            "test_code" => satisfy { |digest| digest != before.dig("settings", "test_code") })
+                            "project" => satisfy { |digest| digest != before.dig("settings", "project") })
     )
+  end
+
+  it "records fixtures, and sources that are not targets" do
+    digests = %w[README spec/fixtures/rates.txt lib/tax.rb].map do |file|
+      project.write(file, "# 1")
+      listing(project, "lib/shop.rb").dig("mutagen", "run", "settings", "project")
+    end
+    expect(digests.uniq).to eq digests
   end
 
   it "warns of a selection that is probably a mistake" do

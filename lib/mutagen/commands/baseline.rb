@@ -12,6 +12,7 @@ module Mutagen
 
         json, change = report.baseline(path, old)
         Files.write!(path, json)
+        console.warning("that run judged only some mutants, so other survivors were not added.") unless whole?(report)
         console.result("#{change}\nReview and commit #{path}. From now on a run fails on any other survivor.")
         0
       end
@@ -27,8 +28,17 @@ module Mutagen
         return if arguments.any? || (flags.keys - %i[baseline config]).any?
 
         saved = results.saved_if_any
-        saved if saved && saved.changed_sources(selector.again(saved)).empty?
+        saved if saved && current?(saved)
       end
+
+      def current?(report)
+        run_of(report).dig("settings", "project") == project.digest &&
+          report.changed_sources(selector.again(report)).empty?
+      end
+
+      def whole?(report) = run_of(report).values_at("scope", "sample", "shard") == ["project", nil, nil]
+
+      def run_of(report) = JSON.parse(report.run_json)
     end
   end
 end

@@ -62,7 +62,7 @@ RSpec.describe "the results of a run" do
     expect(project.mutagen("merge", "#{shards}/shard-1-of-2.json")).to be_refused_with("shard 2/2")
     project.edit("spec/shop_spec.rb", "eq(12)", "be_positive")
     project.mutagen("run", "--shard", "2/2")
-    expect(project.mutagen("merge", shards)).to be_refused_with("shard 2/2", "test_code")
+    expect(project.mutagen("merge", shards)).to be_refused_with("shard 2/2", "different code, tests or fixtures")
   end
 
   describe "with SimpleCov's results" do
@@ -80,10 +80,10 @@ RSpec.describe "the results of a run" do
       expect(reasons(result)["lib/shop.rb:11"]).to include("SimpleCov")
     end
 
-    it "warns of data that is older than the code, and judges that code" do
-      FileUtils.touch(project.path("lib/shop.rb"), mtime: Time.now + 60)
-      result = project.mutagen("run")
-      expect(result.stderr).to include("older than lib/shop.rb")
+    it "warns of data that is older than any of the code, and judges every mutant" do
+      FileUtils.touch(project.path("lib/tax.rb"), mtime: Time.now + 60)
+      result = project.mutagen("run", "lib/shop.rb")
+      expect(result.stderr).to include("older than lib/tax.rb")
       expect(reasons(result)["lib/shop.rb:11"].to_s).not_to include("SimpleCov")
     end
   end

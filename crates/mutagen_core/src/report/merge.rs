@@ -9,6 +9,8 @@ use super::model::Report;
 use super::run_info::Shard;
 
 /// More missing shards than this are counted, not named.
+/// Among a run's settings.
+const PROJECT_DIGEST: &str = "project";
 const NAMED_SHARDS: usize = 20;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -27,6 +29,8 @@ pub enum MergeError {
     Missing(String),
     #[error("{shard} ran on different sources from {first}: {path} differs. Run every shard on the same commit.")]
     Sources { shard: String, first: String, path: String },
+    #[error("{shard} ran on different code, tests or fixtures from {first}. Run every shard on the same commit.")]
+    Project { shard: String, first: String },
     #[error("{shard} ran with different settings from {first}: {difference}. Run every shard with the same ones.")]
     Settings { shard: String, first: String, difference: String },
     #[error("{shard} and {first} both hold mutant {id}, so they are not shards of one run.")]
@@ -76,6 +80,7 @@ impl Part {
         // An edited file changes the selection too, so it is the better explanation. Other targets change the files.
         let edited = sources.iter().find(|(path, digest)| first_sources.get(*path).is_some_and(|it| it != *digest));
         match (edited.map(|(path, _)| path), first_difference(&settings, &first_settings)) {
+            (None, Some(&PROJECT_DIGEST)) => Err(MergeError::Project { shard, first }),
             (None, Some(key)) => {
                 let [here, there] = [&settings, &first_settings].map(|all| all.get(key).unwrap_or(&Value::Null));
                 Err(MergeError::Settings { shard, first, difference: format!("{key} is {here}, not {there}") })

@@ -29,12 +29,11 @@ struct CommandResult {
     timestamp: f64,
 }
 
-/// When the project's files were last written, in seconds since 1970.
+/// When the project's sources and tests were last written, in seconds since 1970.
 #[derive(Debug, Default, Deserialize)]
 pub struct Ages {
     pub root: String,
-    pub sources: HashMap<String, f64>,
-    pub tests: HashMap<String, f64>,
+    pub files: HashMap<String, f64>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -55,24 +54,18 @@ impl LineCoverage {
     pub fn uncovered(&self, catalog: &Catalog, selected: &HashSet<String>, ages: &Ages) -> Uncovered {
         let recorded = self.0.values().map(|result| result.timestamp).fold(f64::MIN, f64::max) + TIMESTAMP_SLACK;
         let root = self.recorded_root(catalog, &ages.root);
-        let mut found = Uncovered::default();
-        let (mut stale, mut trusted) = (Vec::new(), Vec::new());
-        for file in &catalog.files {
-            let Some(counts) = self.counts(&format!("{root}/{}", file.source.path)) else { continue };
-            let edited = ages.sources.get(&file.source.path).is_none_or(|&written| written > recorded);
-            if edited { stale.push(&file.source.path) } else { trusted.push((file, counts)) }
-        }
-        if stale.is_empty() && trusted.is_empty() && !catalog.files.is_empty() {
-            found.warnings.push("the SimpleCov data names none of these files, so it is not used.".into());
-        }
-        found.warnings.extend(older_than(stale, "so it is not used there"));
-        // A new test may reach any line.
-        let new_tests = ages.tests.iter().filter(|(_, written)| **written > recorded).map(|(path, _)| path).collect();
-        match older_than(new_tests, "so it is not used") {
-            Some(warning) => found.warnings.push(warning),
-            None => found.ids.extend(in_parallel(trusted, |(file, counts)| counts.unreached(file, selected)).concat()),
-        }
-        found
+        let counts = |file: &MutatedFile| self.counts(&format!("{root}/{}", file.source.path));
+        let files: Vec<_> = catalog.files.iter().filter_map(|file| Some((file, counts(file)?))).collect();
+        // An edit to any test or caller may reach any line.
+        let newer = ages.files.iter().filter(|(_, written)| **written > recorded).map(|(path, _)| path).collect();
+        let objection = if files.is_empty() && !catalog.files.is_empty() {
+            Some("the SimpleCov data names none of these files, so it is not used.".to_owned())
+        } else {
+            older_than(newer)
+        };
+        let trusted = if objection.is_none() { files } else { Vec::new() };
+        let ids = in_parallel(trusted, |(file, counts)| counts.unreached(file, selected)).concat();
+        Uncovered { ids: ids.into_iter().collect(), warnings: objection.into_iter().collect() }
     }
 
     /// The folder that the tests ran in, which differs when the data comes from another machine.
@@ -165,8 +158,8 @@ fn holds_as_statement(parent: &Node, child: &Node) -> bool {
     }
 }
 
-fn older_than(paths: Vec<&String>, consequence: &str) -> Option<String> {
+fn older_than(paths: Vec<&String>) -> Option<String> {
     let first = paths.iter().min()?;
     let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-    Some(format!("the SimpleCov data is older than {first}{others}, {consequence}. Run the tests to refresh it."))
+    Some(format!("the SimpleCov data is older than {first}{others}, so it is not used. Run the tests to refresh it."))
 }

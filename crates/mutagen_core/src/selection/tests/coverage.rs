@@ -23,7 +23,7 @@ fn counts() -> Value {
 }
 
 fn ages(source: f64, test: f64) -> Ages {
-    Ages { root: "/app".into(), sources: [("a.rb".into(), source)].into(), tests: [("a_spec.rb".into(), test)].into() }
+    Ages { root: "/app".into(), files: [("a.rb".into(), source), ("a_spec.rb".into(), test)].into() }
 }
 
 fn uncovered(result_set: Value, ages: &Ages) -> (Vec<String>, Vec<String>) {
