@@ -1,6 +1,7 @@
 //! A Ruby file as it lies on disk.
 
 mod encoding;
+mod hashes;
 mod masking;
 mod parse;
 #[cfg(test)]

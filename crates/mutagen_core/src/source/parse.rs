@@ -3,10 +3,11 @@
 use lib_ruby_parser::source::{Comment, Decoder, DecoderResult};
 use lib_ruby_parser::{Diagnostic, DiagnosticMessage, Node, Parser, ParserOptions, ParserResult, Token};
 
-use super::{Source, children, encoding, masking};
+use super::{Source, children, encoding, hashes, masking};
 
 pub const MAX_BYTES: usize = 2 << 20;
 pub const MAX_DEPTH: usize = 2_000;
+const MAX_HASH_KEYS: usize = 10_000;
 /// Each use of newer syntax costs another parse of the whole file, so the time would grow with the square of its size.
 const MAX_REPARSED_BYTES: usize = 128 << 20;
 
@@ -31,6 +32,8 @@ pub enum ParseError {
     TooLarge(usize),
     #[error("the code at line {0} is nested or chained more than {MAX_DEPTH} levels deep")]
     TooDeep(usize),
+    #[error("the hash at line {0} has more than {MAX_HASH_KEYS} keys")]
+    TooManyKeys(usize),
     #[error("the file uses syntax newer than Ruby 3.1 more than {0} times, which is the limit for a file of its size")]
     TooMuchNewSyntax(usize),
     #[error("the parser could not get a thread: {0}")]
@@ -43,6 +46,9 @@ pub fn parse(source: &Source) -> Result<Parsed, ParseError> {
     let size = source.bytes.len();
     if size > MAX_BYTES {
         return Err(ParseError::TooLarge(size));
+    }
+    if let Some(offset) = hashes::overflow(&source.bytes, MAX_HASH_KEYS) {
+        return Err(ParseError::TooManyKeys(source.line(offset)));
     }
     std::thread::scope(|scope| {
         std::thread::Builder::new()
