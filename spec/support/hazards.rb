@@ -1,8 +1,10 @@
 # frozen_string_literal: true
 
 # Runs Mutagen on a hazard project at one job and at two, and holds both reports against the oracle.
-# ORACLE_SAMPLE is how many of a project's mutants the oracle checks, or `all`; HAZARD_OPERATORS goes to `--operator`.
+# ORACLE_SAMPLE is how many of a project's mutants the oracle checks, or `all`; HAZARD_OPERATORS goes to `--operator`;
+# HAZARD_JOBS lists other job counts.
 class Hazard
+  JOBS = ENV.fetch("HAZARD_JOBS", "1 2").split.map { |jobs| Integer(jobs) }
   SAMPLE = ENV.fetch("ORACLE_SAMPLE", "5")
   OPERATORS = ENV.key?("HAZARD_OPERATORS") ? ["--operator", ENV.fetch("HAZARD_OPERATORS")] : [].freeze
 
@@ -10,7 +12,7 @@ class Hazard
   module Definition
     def hazard(fixture, **options, &examples)
       hazard = Hazard.new(fixture, **options)
-      [1, 2].each do |jobs|
+      JOBS.each do |jobs|
         context "with #{fixture} at #{jobs} job(s)", :aggregate_failures do
           let(:project) { hazard.project(jobs) }
           let(:result) { hazard.result(jobs) }
