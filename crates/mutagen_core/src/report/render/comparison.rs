@@ -33,7 +33,7 @@ pub fn compare(saved: &View, fresh: &View, options: &RenderOptions) -> Compariso
         let Some(again) = rejudged.get(&entry.mutant.id) else { continue };
         let (Some(before), Some(now)) = (suite(entry.mutant.status), suite(again.status)) else { continue };
         compared += 1;
-        if before != now {
+        if before != now || now == Suite::Unknown {
             different += 1;
             out.title(0, entry);
             out.diff(2, saved, entry, BRIEF);

@@ -204,4 +204,6 @@ fn verdicts_differ_only_where_the_plain_suite_could_tell_them_apart() {
     assert_has(&different.text, "3 differ.");
 
     assert!(!compared(&[Killed, Pending]).agreed);
+    let errors = Project::with(&[RuntimeError]).report();
+    assert!(!errors.compare(&errors, &PLAIN).agreed);
 }
