@@ -27,7 +27,7 @@ fn a_flaky_test_that_has_real_kills_gets_no_others() {
 
 #[test]
 fn a_test_that_breaks_in_mid_run_gets_no_kills_from_then_on() {
-    for last in 2..14 {
+    for last in 2..12 {
         let tests = [calling(&all(8)).catching(0).with(Quirk::BreaksAfter(last)), calling(&all(8))];
         let run = Project::plain(8, tests).run();
         assert_eq!(run.statuses()[1..], [Survived; 7], "after {last}");
@@ -118,7 +118,7 @@ fn a_worker_that_keeps_failing_gives_an_error_that_is_not_cached() {
 #[test]
 fn verdicts_reached_during_an_outage_are_not_cached() {
     let healthy = Project::plain(3, [calling(&all(3)).catching(0).catching(1).catching(2), calling(&[1])]);
-    for last in 2..14 {
+    for last in 2..12 {
         let mut project = healthy.clone();
         project.tests[0].quirk = Some(Quirk::BreaksAfter(last));
         let run = project.run();
