@@ -2,7 +2,7 @@ use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
 use crate::walk::Site;
-use crate::walk::syntax::{Call, is_string, statements};
+use crate::walk::syntax::{Call, is_string};
 
 pub const FILTER: Filter = Filter {
     name: "freeze",
@@ -13,9 +13,6 @@ pub const FILTER: Filter = Filter {
 
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
-    if candidate.operator == "body" {
-        return site.body_of().is_some_and(|method| method.name == "freeze") && only_freezes(site.node);
-    }
     let Some(call) = site.call() else { return false };
     match candidate.operator {
         "statement" => call.name == "freeze" && (site.is_value_unused() || seals_state(site, &call)),
@@ -23,13 +20,6 @@ fn applies(candidate: &Candidate) -> bool {
         "negation" => call.name == "-@" && call.receiver.is_some_and(is_string),
         _ => false,
     }
-}
-
-fn only_freezes(body: &Node) -> bool {
-    statements(body).iter().all(|statement| {
-        matches!(statement, Node::Super(_) | Node::ZSuper(_))
-            || Call::of(statement).is_some_and(|it| it.name == "freeze")
-    })
 }
 
 /// A method that ends its work by freezing an instance variable is seldom called for that value, unlike a reader.

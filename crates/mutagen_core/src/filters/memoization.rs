@@ -26,12 +26,8 @@ fn applies(candidate: &Candidate) -> bool {
         ("assignment", Node::OrAsgn(memo)) => {
             is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site) && !holds_state(site, memo)
                 || holds_memos(site, &memo.recv)
-                || gives_store_of_memos(site)
         }
-        ("body", Node::OrAsgn(_)) => gives_store_of_memos(site),
-        ("conditional", _) => site
-            .condition_of()
-            .is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false) || always_forgets(candidate, &guard)),
+        ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
         _ => false,
     }
 }
@@ -80,50 +76,6 @@ fn holds_memos(site: &Site, target: &Node) -> bool {
     matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv))
         && !is_empty_store(&memo.value)
         && subtree(site.root().node).filter(|node| is_store(node)).count() == 1
-}
-
-/// `def rates = @rates ||= {}`, where the file uses `rates` only as in `rates[key] ||= fetch` and `rates.clear`.
-fn gives_store_of_memos(site: &Site) -> bool {
-    let (Some(reader), Node::OrAsgn(store)) = (site.body_of(), site.node) else { return false };
-    let (Node::Ivasgn(variable), Node::Hash(_)) = (&*store.recv, &*store.value) else { return false };
-    let is_store = |node: &Node| match node {
-        Node::Ivar(read) => read.name == variable.name,
-        _ => Call::of(node).is_some_and(|call| call.name == reader.name),
-    };
-    let memoizes = |node: &Node| {
-        let Node::OrAsgn(memo) = node else { return false };
-        matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv)) && !is_empty_store(&memo.value)
-    };
-    let clears = |node: &Node| Call::of(node).is_some_and(|it| it.name == "clear" && it.receiver.is_some_and(is_store));
-    let count = |matches: &dyn Fn(&Node) -> bool| subtree(site.root().node).filter(|node| matches(node)).count();
-    let memos = count(&memoizes);
-    is_empty_store(&store.value) && memos > 0 && memos + count(&clears) == count(&is_store)
-}
-
-/// `@rate = nil if changed?` always running, where only a method such as `def rate = @rate ||= fetch` reads or sets it.
-fn always_forgets(candidate: &Candidate, guard: &Conditional) -> bool {
-    let site = candidate.site;
-    let (reset, always) = match (guard.if_true, guard.if_false) {
-        (Some(Node::Ivasgn(reset)), None) => (reset, "true"),
-        (None, Some(Node::Ivasgn(reset))) => (reset, "false"),
-        _ => return false,
-    };
-    let forgets = |value: &Option<Box<Node>>| matches!(value.as_deref(), Some(Node::Nil(_)));
-    let is_use = |node: &Node| match node {
-        Node::Ivar(read) => read.name == reset.name,
-        Node::Ivasgn(write) => write.name == reset.name && !forgets(&write.value),
-        _ => false,
-    };
-    let is_reader = |method: Method| {
-        let Some(Node::OrAsgn(memo)) = method.body else { return false };
-        is_use(&memo.recv) && !is_empty_store(&memo.value) && !holds_state(site, memo)
-    };
-    let file = site.root().node;
-    candidate.change.writes(always)
-        && forgets(&reset.value)
-        && guard.only_asks()
-        && subtree(file).filter_map(Method::of).any(is_reader)
-        && subtree(file).filter(|node| is_use(node)).count() == 1
 }
 
 /// `@items ||= []`, `@count ||= 0` and `@owner ||= nil` hold state, which `=` would lose.

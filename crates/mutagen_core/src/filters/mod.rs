@@ -13,16 +13,12 @@ mod memoization;
 mod message;
 mod needless_guard;
 mod no_effect;
-mod overridden;
 mod platform;
 mod require;
-mod settled;
 mod shortcut;
-mod single_element;
 pub(crate) mod skips;
 mod sorbet;
 mod version;
-mod whole_match;
 
 use lib_ruby_parser::Node;
 
@@ -56,10 +52,6 @@ pub fn all() -> &'static [Filter] {
         shortcut::FILTER,
         needless_guard::FILTER,
         clamp::FILTER,
-        settled::FILTER,
-        overridden::FILTER,
-        single_element::FILTER,
-        whole_match::FILTER,
         no_effect::FILTER,
         duplicate::FILTER,
     ]

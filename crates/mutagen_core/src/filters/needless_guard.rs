@@ -1,8 +1,8 @@
 use lib_ruby_parser::Node;
 
 use super::{Candidate, Filter};
+use crate::walk::Site;
 use crate::walk::syntax::{Call, assignment, is_string, statements, subtree};
-use crate::walk::{Fact, Site};
 
 pub const FILTER: Filter = Filter {
     name: "needless_guard",
@@ -27,13 +27,21 @@ fn applies(candidate: &Candidate) -> bool {
         && candidate.change.writes(always)
         && site.is_value_unused()
         && guard.only_asks()
-        && Fact::implied_by(guard.condition, skipped_when).iter().any(|fact| does_nothing(site, statement, fact))
+        && !subtree(guard.condition).any(|node| matches!(node, Node::CSend(_)))
+        && Call::through_block(statement).and_then(|call| call.receiver).is_none_or(only_reads)
+        && does_nothing(site, statement, guard.condition, skipped_when)
 }
 
-fn does_nothing(site: &Site, statement: &Node, fact: &Fact) -> bool {
-    let Fact::Tested { condition, outcome } = *fact else { return false };
+fn only_reads(receiver: &Node) -> bool {
+    let is_reader = |call: Call| call.receiver.is_none() && call.arguments.is_empty() && !call.name.ends_with('!');
+    matches!(receiver, Node::Lvar(_) | Node::Ivar(_) | Node::Const(_)) || Call::of(receiver).is_some_and(is_reader)
+}
+
+/// Whenever the condition has this outcome.
+fn does_nothing(site: &Site, statement: &Node, condition: &Node, outcome: bool) -> bool {
     let question = Call::of(condition).and_then(|call| Some((call.receiver?, call.name, call.arguments)));
     match (question, outcome) {
+        (Some((negated, "!", [])), _) => does_nothing(site, statement, negated, !outcome),
         (Some((value, "empty?", [])), true) => ignores_empty(site, statement, value),
         (Some((size, ">", [bound])), false) if site.text(bound) == b"0" => Call::of(size).is_some_and(|size| {
             matches!((size.name, size.arguments), ("size" | "length" | "count", []))
@@ -51,8 +59,6 @@ fn does_nothing(site: &Site, statement: &Node, fact: &Fact) -> bool {
         (Some((hash, "key?" | "has_key?", [key])), false) => Call::of(statement).is_some_and(|call| {
             call.name == "delete" && is_same(site, call.receiver, hash) && is_same(site, call.arguments.first(), key)
         }),
-        (Some((value, "nil?", [])), true) => copies_onto_nil(site, statement, value),
-        (_, false) => copies_onto_nil(site, statement, condition),
         _ => false,
     }
 }
@@ -79,15 +85,6 @@ fn holds_text(site: &Site, variable: &Node) -> bool {
 fn copies(site: &Site, statement: &Node, source: &Node, target: &Node) -> bool {
     assignment(statement)
         .is_some_and(|(name, value)| name.as_bytes() == site.text(target) && is_same(site, value, source))
-}
-
-/// `found = nil`, and later `found = value if value`. In a loop, that would forget what an earlier turn found.
-fn copies_onto_nil(site: &Site, statement: &Node, source: &Node) -> bool {
-    let Node::Lvasgn(write) = statement else { return false };
-    let outer_body = site.outwards().find(|inner| inner.parent.is_some_and(|outer| outer.repeats_or_defers(inner)));
-    is_same(site, write.value.as_deref(), source)
-        && outer_body.is_some_and(|body| body.body_of().is_some())
-        && matches!(only_earlier_value(site, write.name.as_bytes()), Some(Node::Nil(_)))
 }
 
 /// What the method has put in the variable, if it has done so just once, and on every way here.

@@ -2,7 +2,6 @@
 
 mod change;
 mod editor;
-mod facts;
 mod landmarks;
 mod precedence;
 mod site;
@@ -14,7 +13,6 @@ use lib_ruby_parser::Node;
 
 pub(crate) use change::{Change, Piece};
 pub(crate) use editor::Editor;
-pub(crate) use facts::Fact;
 pub(crate) use site::Site;
 
 use crate::source::{Source, children};

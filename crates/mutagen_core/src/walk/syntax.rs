@@ -174,7 +174,7 @@ impl<'a> Conditional<'a> {
             let is_question =
                 call.name.ends_with('?') || call.name.starts_with(['!', '=', '+', '-', '*', '/', '%', '>']);
             let is_reader = call.arguments.is_empty() && !call.name.ends_with('!') && !ACTIONS.contains(&call.name);
-            !(is_question || is_reader || matches!(call.name, "<" | "<=" | "last_match"))
+            !(is_question || is_reader || matches!(call.name, "<" | "<="))
         };
         let assigns = |node: &Node| matches!(node, Node::Lvasgn(_) | Node::Ivasgn(_) | Node::IndexAsgn(_));
         !subtree(self.condition).any(|node| assigns(node) || Call::of(node).is_some_and(acts))

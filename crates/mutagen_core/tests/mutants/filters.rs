@@ -82,98 +82,17 @@ fn a_guard_counts_unless_what_it_skips_would_do_nothing() {
             ("a.each(&:b) if !a.empty?; c", &["a.each(&:b) if true; c"]),
             ("a.delete(b) if a.key?(b); c", &["a.delete(b) if true; c"]),
             ("def a; b = +''; b << c if c != ''; b; end", &["def a; b = +''; b << c if true; b; end"]),
-            ("def a; b = nil; b = c[:d] if c[:d]; b; end", &["def a; b = nil; b = c[:d] if true; b; end"]),
+            ("(a[b] ||= []).concat(c) unless c.empty?; A.make!.b.concat(c) unless c.empty?; d", &[]),
+            ("a.each(&:b) if a&.size&.>(0); c", &[]),
             ("a.each(&:b) if a.size > 0; c", &["a.each(&:b) if true; c"]),
             ("A.mkdir_p(b) unless File.exist?(b); c", &["A.mkdir_p(b) unless false; c"]),
             ("a.each(&:b) if a.size > 1; A.mkdir(b) unless File.exist?(b); c", &[]),
             ("def a; b = []; b << c unless c.empty?; b; end", &[]),
-            ("def a; b = 1; b = c if c; b; end", &[]),
-            ("def a; b = nil; b ||= d; b = c if c; b; end", &[]),
-            ("def a; b = nil; c.each { |d| b = d if d }; b; end", &[]),
             ("def a; b.concat(c) unless c.empty?; end", &[]),
             ("a.concat(b) unless c.empty?; d", &[]),
             ("a.concat(b) unless b.empty? || c; d", &[]),
             ("a.delete(b) if a.key?(c); d", &[]),
             ("a.b = c if a.b != c; d", &[]),
-        ],
-    );
-}
-
-#[test]
-fn the_end_of_a_collection_counts_unless_it_has_one_element() {
-    check(
-        &with_operators("call"),
-        &[
-            ("def a(b); return if b.length > 1; b.pop; end", true),
-            ("a.count == 1 && b && a.min", true),
-            ("case a.size when 1 then a.first end", true),
-            ("if a.size != 1 then b else a.last end", true),
-            ("a.first if a.size == 2; a.first if b.size == 1; a.first unless a.size == 1", false),
-            ("a.first if a.size == 1 || b; a.first if a.count(&:b) == 1", false),
-            ("if a.size == 1 then a << b; a.first end", false),
-            ("if a.size == 1 then a = b; a.first end", false),
-            ("(a << b; a.first) if a.size == 1", false),
-            ("b.each { c(a.first); a << d } if a.size == 1", false),
-            ("def a(b); c if b.length > 1; b.pop; end", false),
-        ],
-    );
-}
-
-#[test]
-fn a_test_counts_unless_an_earlier_one_has_settled_it() {
-    let method = |body: &str| format!("def a(b, c); {body}; end");
-    let check_body = |operator, body, expected: &[&str]| {
-        let expected: Vec<String> = expected.iter().map(|body| method(body)).collect();
-        check_left_out(operator, &[(&method(body), &expected.iter().map(String::as_str).collect::<Vec<_>>())]);
-    };
-    check_body("comparison", "return if b.zero?; b < 0", &["return if b.zero?; b <= 0"]);
-    check_body("comparison", "b != c && c >= b", &["b != c && c > b"]);
-    for body in
-        ["return if b == c; b > 0", "return if b < c; b > c", "return if b == c; b += 1; b > c", "d != c && d > c"]
-    {
-        check_body("comparison", body, &[]);
-    }
-    check_body("conditional", "if b.nil? then d elsif !b.nil? then e end", &["if b.nil? then d elsif true then e end"]);
-    for body in [
-        "return unless b; b = d; e if b",
-        "return unless b.open?; b.close; e if b.open?",
-        "return unless b; e if b && c",
-        "f = -> { b = nil }; return unless b; f.call; e if b",
-        "return unless b; d in b; e if b",
-        "(b = d; e if b) if b",
-        "return unless b; begin; e if b; rescue; b = nil; retry; end",
-    ] {
-        check_body("conditional", body, &[]);
-    }
-}
-
-#[test]
-fn a_call_counts_unless_the_next_one_cannot_tell() {
-    check(
-        &with_operators("call"),
-        &[
-            ("a.sort_by { b }.size; a.uniq.include?(b); a.compact.join; a.values.empty?; a.chomp.split", true),
-            ("a.downcase.casecmp?(b)", true),
-            ("a.uniq.size; a.compact.join(b); a.strip.empty?; a.strip.split(b); a.keys.count { b }", false),
-            (
-                "a.reverse.include?(b); a.uniq(&:b).include?(c); a.chomp(b).to_i; b.include?(a.sort); a&.strip.to_i",
-                false,
-            ),
-        ],
-    );
-}
-
-#[test]
-fn a_group_counts_unless_it_is_the_whole_match() {
-    check(
-        &with_operators("literal"),
-        &[
-            ("A = /^((b)[)]\\))$/.freeze; case c when A then Regexp.last_match(1) end", true),
-            ("def a; raise B unless c =~ /(\\w+)/; Regexp.last_match(1); end", true),
-            ("a[/(b|c)/, 1]", true),
-            ("a[/(b)c/, 1]; a[/b(c)/, 1]; a[/(b)|(c)/, 1]; a[/(b)+/, 1]; a[/(?:b(c))/, 1]; a[/((b)c)/, 2]", false),
-            ("if a =~ /(b)/ then c =~ /d(e)/; Regexp.last_match(1) end", false),
-            ("A = /(b)/; class C; A = /d(e)/; end; f[A, 1]; f[G::A, 1]", false),
         ],
     );
 }
@@ -273,34 +192,6 @@ fn only_memos_count_as_memoization() {
 }
 
 #[test]
-fn a_store_counts_unless_it_holds_only_memos() {
-    let is_left_out = |users: &str| {
-        let mutants = mutants(&format!("def a = @a ||= {{}}; {users}"), &with_operators("body,assignment"));
-        let of_store = mutants.iter().filter(|mutant| mutant.subject.ends_with("#a"));
-        of_store.map(|mutant| mutant.ignored.is_some()).collect::<Vec<_>>()
-    };
-    assert_eq!(is_left_out("def b(c) = a[c] ||= d(c); def e = a.clear"), [true, true]);
-    for users in ["def b(c) = a[c] ||= d(c); def e = a.keys", "def b(c) = a[c] ||= []", "def e = a.clear"] {
-        assert_eq!(is_left_out(users), [false, false], "{users}");
-    }
-}
-
-#[test]
-fn forgetting_too_often_is_harmless_only_for_a_memo() {
-    check_left_out(
-        "conditional",
-        &[
-            ("def a = @a ||= b; def c; @a = nil if d?; end", &["def a = @a ||= b; def c; @a = nil if true; end"]),
-            ("def a = @a ||= []; def c; @a = nil if d?; end", &[]),
-            ("def a = @a ||= b; def c; @a = e if d?; end", &[]),
-            ("def a; @a ||= b; e; end; def c; @a = nil if d?; end", &[]),
-            ("def a = @a ||= b; def c; @a = nil if d?; @a; end", &[]),
-            ("attr_writer :a; def a = @a ||= b; def c; @a = nil if d?; end", &[]),
-        ],
-    );
-}
-
-#[test]
 fn setting_nil_has_no_effect_only_on_a_new_variable() {
     check(
         &with_operators("statement"),
@@ -325,10 +216,6 @@ fn a_freeze_counts_where_its_value_is_used() {
             ("def parse; a = b; @c.freeze; end", &["def parse; a = b; nil; end"]),
             ("def c; a = b; @c.freeze; end; def d; e = f; e.freeze; end", &[]),
         ],
-    );
-    check(
-        &with_operators("body"),
-        &[("def freeze; @a.freeze; super; end", true), ("def freeze; a; super; end", false)],
     );
     check(&with_operators("conditional"), &[("freeze unless frozen?; a", true), ("raise A if frozen?; b", false)]);
 }
