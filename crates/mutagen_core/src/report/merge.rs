@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::model::Report;
 use super::run_info::Shard;
 
-/// More missing shards than this are counted, not named.
 /// Among a run's settings.
 const PROJECT_DIGEST: &str = "project";
+/// More missing shards than this are counted, not named.
 const NAMED_SHARDS: usize = 20;
 
 #[derive(Debug, PartialEq, thiserror::Error)]

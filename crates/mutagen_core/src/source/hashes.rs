@@ -1,22 +1,26 @@
 //! Sizes up hash literals before parsing, since the parser compares each key of one with every other.
 
-use std::sync::LazyLock;
+/// What stands directly inside one pair of brackets. Strings and comments count too, so the smaller count is taken.
+#[derive(Default)]
+struct Contents {
+    in_braces: bool,
+    commas: usize,
+    colons_and_arrows: usize,
+}
 
-use regex::bytes::Regex;
-
-static BRACKET_OR_KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)[\[({})\]]|=>|:\s").expect("a valid pattern"));
-
-/// The offset at which one pair of brackets comes to hold more keys than this. Strings and comments count too.
+/// The offset at which one pair of braces comes to hold more keys than this.
 pub fn overflow(bytes: &[u8], most_keys: usize) -> Option<usize> {
-    let (mut keys, mut outer) = (0, Vec::new());
-    let mut found = BRACKET_OR_KEY.find_iter(bytes).map(|token| token.start());
-    found.find(|&offset| {
-        match bytes[offset] {
-            b'[' | b'(' | b'{' => outer.push(std::mem::take(&mut keys)),
-            b']' | b')' | b'}' => keys = outer.pop().unwrap_or(keys),
-            _ => keys += 1,
+    let (mut inner, mut outer) = (Contents::default(), Vec::new());
+    bytes.iter().position(|&byte| {
+        match byte {
+            b'[' | b'(' | b'{' => {
+                outer.push(std::mem::replace(&mut inner, Contents { in_braces: byte == b'{', ..Contents::default() }));
+            }
+            b']' | b')' | b'}' => inner = outer.pop().unwrap_or_default(),
+            b',' => inner.commas += 1,
+            b':' | b'>' => inner.colons_and_arrows += 1,
+            _ => {}
         }
-        keys > most_keys
+        inner.in_braces && inner.commas.min(inner.colons_and_arrows) > most_keys
     })
 }

@@ -88,7 +88,8 @@ fn extreme_files_are_refused() {
     assert_eq!(refusal("[".repeat(50_000) + &"]".repeat(50_000)), ParseError::TooDeep(1));
     assert_eq!(refusal("~".repeat(100_000) + "a"), ParseError::TooDeep(1));
     assert!(matches!(refusal("#\n".repeat(300_000) + ")"), ParseError::Syntax { line: 300_001, .. }));
-    assert_eq!(refusal(format!("A = {{{}}}", "1 => [2], a: 3, ".repeat(50_000))), ParseError::TooManyKeys(1));
+    assert_eq!(refusal(format!("A = {{{}}}", "1 => [2], a:3, ".repeat(50_000))), ParseError::TooManyKeys(1));
+    assert!(source("rate :a, b: 1, c: 2\n".repeat(6000)).parse().is_ok());
     assert!(source(format!("A = [{}]", "{ 1 => 2, a: 3 }, ".repeat(10_000))).parse().is_ok());
     assert_eq!(refusal("\n".repeat(MAX_BYTES + 1)), ParseError::TooLarge(MAX_BYTES + 1));
 }
