@@ -3,6 +3,8 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use magnus::{Error, Module, Object, RModule, Ruby, function, method};
 
+use crate::boundary::define_class;
+
 use crate::boundary::internal_error;
 
 #[magnus::wrap(class = "Mutagen::Core::Bar", free_immediately)]
@@ -26,7 +28,7 @@ impl Bar {
 }
 
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
-    let bar = core.define_class("Bar", ruby.class_object())?;
+    let bar = define_class::<Bar>(ruby, core, "Bar")?;
     bar.define_singleton_method("new", function!(Bar::new, 0))?;
     bar.define_method("show", method!(Bar::show, 3))?;
     bar.define_method("clear", method!(Bar::clear, 0))

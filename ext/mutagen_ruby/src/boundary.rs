@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, PoisonError};
 
-use magnus::{Error, ExceptionClass, Module, RModule, RString, Ruby};
+use magnus::{Error, ExceptionClass, Module, RClass, RModule, RString, Ruby, TypedData};
 use serde::de::DeserializeOwned;
 
 /// A panic may come from a worker thread, and its payload does not say where it happened.
@@ -20,6 +20,12 @@ pub fn guard<Output>(call: impl FnOnce() -> Result<Output, Error>) -> Result<Out
         let panic = LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
         Err(internal_error(format!("internal error; please report it. The core {panic}")))
     })
+}
+
+/// Magnus looks a class up when it first wraps a value, and would panic if a signal were waiting then.
+pub fn define_class<Wrapped: TypedData>(ruby: &Ruby, core: RModule, name: &str) -> Result<RClass, Error> {
+    core.define_class(name, ruby.class_object())?;
+    Ok(Wrapped::class(ruby))
 }
 
 pub fn usage_error(message: impl Display) -> Error {

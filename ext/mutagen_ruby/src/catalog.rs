@@ -9,7 +9,7 @@ use mutagen_core::report::{self, RunInfo};
 use mutagen_core::selection::{self, Activation, LineCoverage, Selection, Uncovered};
 use mutagen_core::source::Source;
 
-use crate::boundary::{bytes, from_json, guard, usage_error};
+use crate::boundary::{bytes, define_class, from_json, guard, usage_error};
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::Catalog", free_immediately)]
@@ -129,7 +129,7 @@ impl Changes {
 }
 
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
-    let catalog = core.define_class("Catalog", ruby.class_object())?;
+    let catalog = define_class::<Catalog>(ruby, core, "Catalog")?;
     catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
     catalog.define_method("report", method!(Catalog::report, 0))?;
     catalog.define_method("without_uncovered", method!(Catalog::without_uncovered, 3))?;
@@ -140,7 +140,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     catalog.define_method("unparsed", method!(Catalog::unparsed, 0))?;
     catalog.define_method("warnings", method!(Catalog::warnings, 0))?;
 
-    let changes = core.define_class("Changes", ruby.class_object())?;
+    let changes = define_class::<Changes>(ruby, core, "Changes")?;
     changes.define_singleton_method("parse", function!(Changes::parse, 3))?;
     changes.define_method("paths", method!(Changes::paths, 0))
 }

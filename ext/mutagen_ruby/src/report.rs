@@ -6,7 +6,7 @@ use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, 
 use mutagen_core::findings::Status;
 use mutagen_core::report::{self, Baseline, Format};
 
-use crate::boundary::{bytes, from_json, guard, internal_error, usage_error};
+use crate::boundary::{bytes, define_class, from_json, guard, internal_error, usage_error};
 use crate::catalog::Catalog;
 
 #[magnus::wrap(class = "Mutagen::Core::Report", free_immediately)]
@@ -118,7 +118,7 @@ fn check_baseline(name: String, json: RString) -> Result<(), Error> {
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     core.define_singleton_method("check_baseline", function!(check_baseline, 2))?;
 
-    let report = core.define_class("Report", ruby.class_object())?;
+    let report = define_class::<Report>(ruby, core, "Report")?;
     report.define_singleton_method("check_size", function!(Report::check_size, 2))?;
     report.define_singleton_method("parse", function!(Report::parse, 2))?;
     report.define_singleton_method("merge", function!(Report::merge, 1))?;

@@ -9,7 +9,7 @@ use mutagen_core::plan::codebase::Codebase;
 use mutagen_core::source::Source;
 use serde::Serialize;
 
-use crate::boundary::{bytes, from_json, guard, internal_error};
+use crate::boundary::{bytes, define_class, from_json, guard, internal_error};
 use crate::catalog::Catalog;
 use crate::report::Report;
 
@@ -141,10 +141,10 @@ fn to_json(value: impl Serialize) -> Result<String, Error> {
 }
 
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
-    let stored = core.define_class("StoredCache", ruby.class_object())?;
+    let stored = define_class::<StoredCache>(ruby, core, "StoredCache")?;
     stored.define_singleton_method("read", function!(StoredCache::read, 2))?;
 
-    let run = core.define_class("Run", ruby.class_object())?;
+    let run = define_class::<Run>(ruby, core, "Run")?;
     run.define_singleton_method("new", function!(Run::new, 6))?;
     run.define_method("status", method!(Run::status, 0))?;
     run.define_method("instrumented", method!(Run::instrumented, 0))?;
