@@ -21,9 +21,11 @@ environment = { "CARGO_TARGET_DIR" => target, "LIBCLANG_PATH" => toolchain.libcl
 environment["RUBY"] = RbConfig.ruby unless profile == "dev" && toolchain.system_ruby?
 
 macos = RUBY_PLATFORM.include?("darwin")
+# With the tests' features, a dev build reuses what `cargo test --workspace` has compiled.
+as_for_tests = profile == "dev" && !macos ? %w[--workspace --lib --examples] : []
 cargo = [
   "env", *environment.map { |name, value| "#{name}=#{value}" }, toolchain.cargo, macos ? "rustc" : "build",
-  "--profile", profile, "--manifest-path", File.join(__dir__, "Cargo.toml"),
+  "--profile", profile, "--manifest-path", File.join(__dir__, "Cargo.toml"), *as_for_tests,
   *(["--", "-C", "link-arg=-Wl,-undefined,dynamic_lookup"] if macos)
 ]
 built = File.join(target, profile == "dev" ? "debug" : "release", "libmutagen_ruby.#{macos ? "dylib" : "so"}")
