@@ -26,6 +26,6 @@ jobs:
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
-      - name: Every Ruby, and every mutant of the hazard projects
+      - name: Every Ruby, every mutant of the hazard projects, and every way to install
         if: github.event_name == 'schedule'
-        run: bin/test-rubies && bin/check-hazards
+        run: bin/test-rubies && bin/check-hazards && rake spec:install

@@ -35,7 +35,7 @@ module Mutagen
         ["--output", "FILE", :output, "Where to write the report"],
         ["--format", "NAME", :format, "text (the default), json, markdown, github, sarif or html"],
         ["--no-annotations", nil, :annotations, "Adds no annotations or step summary under GitHub Actions"],
-        ["--report", "FILE", :report, "The saved report; the default is mutagen-results/report.json"],
+        ["--report", "FILE", :report, "The saved report; the default is the newest in mutagen-results"],
         ["--diff", nil, :diff, "Shows each edit"],
         ["--rerun", nil, :rerun, "Judges it again, with the tests' output visible"],
         ["--force", nil, :force, "Replaces an existing file"],
