@@ -10,7 +10,7 @@ RSpec.describe "Sources that are hard to parse", :aggregate_failures do
     result = project.mutagen("list", rlimit_data: 2 << 30, rlimit_cpu: 60)
 
     expect(result).to exit_with(0)
-    expect(result.stderr.lines).to include(/sum\.rb.*levels deep/, /nest\.rb.*levels deep/, /table\.rb.*keys/)
+    expect(result.stdout.lines).to include(/sum\.rb.*levels deep/, /nest\.rb.*levels deep/, /table\.rb.*keys/)
     expect(result.stdout).to include("lib/plain.rb")
   end
 
