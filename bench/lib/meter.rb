@@ -11,8 +11,9 @@ module Bench
 
     PRCTL = { "x86_64" => 157, "aarch64" => 167 }.freeze
     SET_CHILD_SUBREAPER = 36
-    SAMPLE_INTERVAL = 0.1
-    EARLY_SAMPLES = 20
+    SHORTEST_PAUSE = 0.01
+    # Reading a large process's memory is slow, and takes a core from what is being timed.
+    PAUSE_PER_SAMPLING_SECOND = 50
 
     # A process's CPU time is counted only where it is waited for, so orphans must come to us.
     def initialize
@@ -39,6 +40,7 @@ module Bench
     private
 
     def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+    def own_cpu = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
     def children_cpu = Process.times.then { |times| times.cutime + times.cstime }
 
     def check(command, status, statuses, output)
@@ -50,13 +52,12 @@ module Bench
     def watch(pid)
       waiter = Process.detach(pid)
       peak = top_peak = 0
-      # A short command needs closer samples.
-      intervals = [SAMPLE_INTERVAL / 10].cycle(EARLY_SAMPLES) + [SAMPLE_INTERVAL].cycle
-      intervals.each do |interval|
-        break if waiter.join(interval)
-
+      pause = SHORTEST_PAUSE
+      until waiter.join(pause)
+        started = own_cpu
         peak = [peak, descendants(Process.pid).sum { |each| megabytes(each, "smaps_rollup", "Pss") }].max
         top_peak = [top_peak, megabytes(pid, "status", "VmHWM")].max
+        pause = [SHORTEST_PAUSE, (own_cpu - started) * PAUSE_PER_SAMPLING_SECOND].max
       end
       [waiter.value, peak, top_peak]
     end
