@@ -3,9 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use magnus::{Error, Module, Object, RModule, Ruby, function, method};
 
-use crate::boundary::define_class;
-
-use crate::boundary::internal_error;
+use crate::boundary::{define_class, internal_error};
 
 #[magnus::wrap(class = "Mutagen::Core::Bar", free_immediately)]
 struct Bar(ProgressBar);
