@@ -11,9 +11,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use mutagen_core::catalog::{Catalog, MutatedFile, MutationSettings};
-use mutagen_core::mutant::Mutant;
-use mutagen_core::source::Source;
+use mutagen_core::mutate::catalog::{Catalog, MutatedFile, MutationSettings};
+use mutagen_core::mutate::mutant::Mutant;
+use mutagen_core::syntax::Source;
 use ruby::Ruby;
 
 const SEED: u64 = 1;

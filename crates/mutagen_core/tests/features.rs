@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use cucumber::gherkin::Step;
 use cucumber::{World, given, then, when};
-use mutagen_core::catalog::{Catalog, MutatedFile, MutationSettings, SettingsError};
-use mutagen_core::mutant::Mutant;
-use mutagen_core::source::Source;
+use mutagen_core::mutate::catalog::{Catalog, MutatedFile, MutationSettings, SettingsError};
+use mutagen_core::mutate::mutant::Mutant;
+use mutagen_core::syntax::Source;
 
 const FEATURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/features");
 

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
-use mutagen_core::mutant::Mutant;
+use mutagen_core::mutate::mutant::Mutant;
+use mutagen_core::mutate::selection::{self, Activation, LineCoverage, Selection, Uncovered};
 use mutagen_core::report::{self, RunInfo};
-use mutagen_core::selection::{self, Activation, LineCoverage, Selection, Uncovered};
-use mutagen_core::source::Source;
+use mutagen_core::syntax::Source;
 
 use crate::boundary::{bytes, define_class, from_json, guard, usage_error};
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::Catalog", free_immediately)]
 pub struct Catalog {
-    pub catalog: Arc<mutagen_core::catalog::Catalog>,
+    pub catalog: Arc<mutagen_core::mutate::catalog::Catalog>,
     /// The ids that the engine is to judge, and the ignored ones among the selection.
     pub selected: HashSet<String>,
     /// Selected too, but already known to have no coverage.
@@ -40,7 +40,7 @@ impl Catalog {
             let sources = files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content))));
             let sources = sources.collect::<Result<_, _>>()?;
             let catalog =
-                mutagen_core::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
+                mutagen_core::mutate::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
             let selection: Selection = from_json(&selection)?;
             let selected = selection.apply(&catalog, changes.map(|changes| &changes.0)).map_err(usage_error)?;
             let mut run = RunInfo { shard: selection.shard, sample: selected.sample, ..from_json(&run)? };

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
-use mutagen_core::findings::Status;
+use mutagen_core::model::findings::Status;
 use mutagen_core::report::{self, Baseline, Format};
 
 use crate::boundary::{bytes, define_class, from_json, guard, internal_error, usage_error};
-use crate::catalog::Catalog;
+use crate::mutate::catalog::Catalog;
 
 #[magnus::wrap(class = "Mutagen::Core::Report", free_immediately)]
 pub struct Report(pub RefCell<report::Report>);

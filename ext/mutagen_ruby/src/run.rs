@@ -6,11 +6,11 @@ use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, 
 use mutagen_core::cache::{Cache, Snapshot, Stored};
 use mutagen_core::plan;
 use mutagen_core::plan::codebase::Codebase;
-use mutagen_core::source::Source;
+use mutagen_core::syntax::Source;
 use serde::Serialize;
 
 use crate::boundary::{bytes, define_class, from_json, guard, internal_error};
-use crate::catalog::Catalog;
+use crate::mutate::catalog::Catalog;
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::StoredCache", free_immediately)]

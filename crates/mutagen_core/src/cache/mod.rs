@@ -1,13 +1,14 @@
 //! Verdicts, the trace and past killers, kept between runs. What a change could affect is dropped on opening, so
 //! the cache always describes one state of the project.
 
+mod outline;
 mod snapshot;
 mod stored;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::digest::Digest;
-use crate::findings::{Findings, Judgement};
+use crate::model::findings::{Findings, Judgement};
 use crate::plan::codebase::{Codebase, MethodId, Target};
 use crate::plan::order::TestId;
 use crate::plan::ranking::PastKillers;

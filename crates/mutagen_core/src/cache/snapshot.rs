@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::cache::outline;
 use crate::digest::Digest;
-use crate::outline;
 use crate::plan::codebase::{Codebase, MethodId};
-use crate::source::{Source, in_parallel};
+use crate::syntax::{Source, in_parallel};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::snapshot::Snapshot;
 use crate::digest::Digest;
-use crate::findings::Judgement;
+use crate::model::findings::Judgement;
 use crate::plan::codebase::MethodId;
 use crate::plan::ranking::PastKillers;
 use crate::plan::trace::TracedTest;

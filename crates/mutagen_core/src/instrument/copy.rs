@@ -7,7 +7,7 @@ use super::places::reads_as_condition;
 use super::tree::{Tree, is_method};
 use super::units::line_values;
 use super::{code, flatten, ticks};
-use crate::source::Source;
+use crate::syntax::Source;
 
 /// What decides how a copy parses, apart from its text.
 pub struct Surroundings<'a> {

@@ -7,7 +7,7 @@ use lib_ruby_parser::{Lexer, Loc, Node};
 use super::heredocs::Heredocs;
 use super::requote::{self, Piece};
 use super::tree::{Tree, range};
-use crate::source::Parsed;
+use crate::syntax::Parsed;
 
 /// `None` if no escape can stand for one of its line breaks, as in a regexp.
 pub fn one_line(tree: &Tree, parsed: &Parsed, bytes: Range<usize>) -> Option<Vec<u8>> {

@@ -23,9 +23,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::digest::Digest;
-use crate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::{Edit, Mutant};
 use crate::observation::Infection;
-use crate::source::Source;
+use crate::syntax::Source;
 use code::Wrap;
 use heredocs::Heredocs;
 use lasting::Lasting;

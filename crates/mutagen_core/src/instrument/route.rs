@@ -11,7 +11,7 @@ use super::locals::{Locals, Names, Reach, Scope};
 use super::places::{Place, Places, Stance};
 use super::tree::{Tree, covers};
 use super::units::{Methods, line_values};
-use crate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::{Edit, Mutant};
 
 /// Bounds the copies at one place, which would otherwise grow with the square of a long `%w[]` list.
 const MAX_COPIED_BYTES: usize = 64 << 10;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use crate::source::children;
+use crate::syntax::children;
 
 pub struct Tree<'a> {
     pub bytes: &'a [u8],

@@ -11,7 +11,7 @@ use super::heredocs::Heredocs;
 use super::lasting::Lasting;
 use super::tree::{Tree, range};
 use crate::digest::Digest;
-use crate::source::Source;
+use crate::syntax::Source;
 
 pub struct Methods<'a> {
     tree: &'a Tree<'a>,

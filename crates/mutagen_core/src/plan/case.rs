@@ -13,7 +13,7 @@ use super::outcome::{Cause, Outcome, Stop};
 use super::roster::Roster;
 use super::route::{Court, Reach, Route};
 use super::tracing::CHEAP_SUITE_SECONDS;
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 /// Running such a test again costs less than a fork.
 const CHEAP_TEST_SECONDS: f64 = 0.02;

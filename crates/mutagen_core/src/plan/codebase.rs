@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::catalog::Catalog;
 use crate::digest::Digest;
 use crate::instrument::{Layout, Placement};
-use crate::mutant::Mutant;
-use crate::source::{Source, in_parallel};
+use crate::mutate::catalog::Catalog;
+use crate::mutate::mutant::Mutant;
+use crate::syntax::{Source, in_parallel};
 
 pub type Probe = u32;
 /// An index into `Codebase::methods`.

@@ -12,7 +12,7 @@ use super::route::{Court, Reach, Route};
 use super::settings::LoadTime;
 use super::stats::Stats;
 use crate::cache::{Cache, Dependencies};
-use crate::findings::{Judgement, Status};
+use crate::model::findings::{Judgement, Status};
 
 const COVERING_TESTS_KEPT: usize = 20;
 

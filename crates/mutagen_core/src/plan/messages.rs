@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::limits::LoopBudget;
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 /// What the controller knows of the boot.
 #[derive(Debug, Deserialize)]

@@ -34,8 +34,8 @@ mod tracing;
 use std::collections::{BTreeMap, HashSet};
 
 use crate::cache::{Cache, Stored};
-use crate::findings::{Findings, Judgement, Status, Timings};
-use crate::source::Source;
+use crate::model::findings::{Findings, Judgement, Status, Timings};
+use crate::syntax::Source;
 use codebase::Codebase;
 pub use forecast::Forecast;
 use journal::Journal;

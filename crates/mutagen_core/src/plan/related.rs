@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use super::codebase::{CodeFile, Codebase, MethodId, Target};
 use super::order::TestId;
 use super::trace::Trace;
-use crate::source::Source;
+use crate::syntax::Source;
 
 static ASSIGNED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m-u)^\s*(?:\w+::)*([A-Z]\w*)\s*(?:\|\|)?=[^=~>]").expect("a valid pattern"));

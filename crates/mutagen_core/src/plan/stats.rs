@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::codebase::Target;
 use super::order::Host;
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Stats {

@@ -9,7 +9,7 @@ use super::journal::{Hooks, Journal, ListedTest, Turn};
 use super::order::TestId;
 use super::settings::RunSettings;
 use crate::digest::Digest;
-use crate::findings::Test;
+use crate::model::findings::Test;
 use crate::observation::{Inputs, Observation};
 
 /// For a hit whose inputs were not seen.

@@ -10,7 +10,7 @@ use super::lookup::Entry;
 use super::model::Report;
 use super::run_info::Scope;
 use crate::digest::Digest;
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Baseline {

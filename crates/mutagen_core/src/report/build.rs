@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::json::FORMAT_VERSION;
 use super::model::*;
 use super::run_info::RunInfo;
-use crate::catalog::{Catalog, MutatedFile};
 use crate::digest::Digest;
-use crate::findings::{Findings, Judgement, Status, Test};
-use crate::mutant::Mutant;
-use crate::source::Source;
+use crate::model::findings::{Findings, Judgement, Status, Test};
+use crate::mutate::catalog::{Catalog, MutatedFile};
+use crate::mutate::mutant::Mutant;
+use crate::syntax::Source;
 
 /// Without a cap, a report would grow as mutants times tests.
 const LISTED_TESTS: usize = 20;

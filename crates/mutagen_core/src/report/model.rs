@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::run_info::RunInfo;
-use crate::catalog::UnparsedFile;
 use crate::digest::Digest;
-use crate::findings::Status;
+use crate::model::findings::Status;
+use crate::mutate::catalog::UnparsedFile;
 use crate::observation::Observation;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::model::{MutantReport, Report};
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 /// The normal quantile for 95% confidence.
 const Z: f64 = 1.959_964;

@@ -1,6 +1,6 @@
 //! Where each filter stops. The manual's examples show where it applies.
 
-use mutagen_core::catalog::MutationSettings;
+use mutagen_core::mutate::catalog::MutationSettings;
 
 use crate::{applied, mutants, with_operators};
 

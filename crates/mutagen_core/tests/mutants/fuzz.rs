@@ -1,8 +1,8 @@
 //! Mangled Ruby must never make the parser's wrapper or the walk panic. `MUTAGEN_FUZZ_CASES` asks for more cases.
 
 use fastrand::Rng;
-use mutagen_core::catalog::Catalog;
-use mutagen_core::source::Source;
+use mutagen_core::mutate::catalog::Catalog;
+use mutagen_core::syntax::Source;
 
 use crate::{hazards, with_operators};
 

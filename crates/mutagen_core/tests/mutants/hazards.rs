@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use lib_ruby_parser::Node;
-use mutagen_core::mutant::Edit;
-use mutagen_core::source::{Source, children};
+use mutagen_core::mutate::mutant::Edit;
+use mutagen_core::syntax::{Source, children};
 
 use crate::ruby::Ruby;
 use crate::{applied, mutants, with_operators};

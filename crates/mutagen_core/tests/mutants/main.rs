@@ -8,9 +8,9 @@ mod operators;
 #[path = "../support/ruby.rs"]
 mod ruby;
 
-use mutagen_core::catalog::{Catalog, MutationSettings};
-use mutagen_core::mutant::{Edit, Mutant};
-use mutagen_core::source::Source;
+use mutagen_core::mutate::catalog::{Catalog, MutationSettings};
+use mutagen_core::mutate::mutant::{Edit, Mutant};
+use mutagen_core::syntax::Source;
 
 fn with_operators(names: &str) -> MutationSettings {
     MutationSettings { operators: names.split(',').map(String::from).collect(), ..Default::default() }

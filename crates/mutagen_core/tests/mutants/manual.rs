@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use mutagen_core::catalog::MutationSettings;
-use mutagen_core::operators::Availability;
-use mutagen_core::{filters, operators};
+use mutagen_core::mutate::catalog::MutationSettings;
+use mutagen_core::mutate::operators::Availability;
+use mutagen_core::mutate::{filters, operators};
 
 use crate::ruby::Ruby;
 use crate::{applied, mutants, with_operators};

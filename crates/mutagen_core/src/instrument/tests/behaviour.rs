@@ -9,12 +9,12 @@ use lib_ruby_parser::Node;
 use serde_json::{Value, json};
 
 use super::{generated, mutant};
-use crate::catalog::{Catalog, MutationSettings};
 use crate::instrument::Layout;
 use crate::instrument::heredocs::Heredocs;
 use crate::instrument::tree::Tree;
-use crate::mutant::{Edit, Mutant};
-use crate::source::{Source, in_parallel};
+use crate::mutate::catalog::{Catalog, MutationSettings};
+use crate::mutate::mutant::{Edit, Mutant};
+use crate::syntax::{Source, in_parallel};
 
 const FIRST_PROBE: u32 = 7;
 

@@ -2,9 +2,9 @@ use super::mutant;
 use crate::digest::Digest;
 use crate::instrument::route::MAX_MUTANTS_IN_SCOPE;
 use crate::instrument::{Layout, Placement};
-use crate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::{Edit, Mutant};
 use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, LESS, OPAQUE, TRUTHY, Watched};
-use crate::source::Source;
+use crate::syntax::Source;
 
 fn source(code: &str) -> Source {
     Source::new("lib/a.rb", code)

@@ -2,7 +2,7 @@ mod behaviour;
 mod generated;
 mod layout;
 
-use crate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::{Edit, Mutant};
 
 fn mutant(edit: Edit, swap: Option<Edit>) -> Mutant {
     let description = format!("{:?} to `{}`", edit.range, String::from_utf8_lossy(&edit.text));

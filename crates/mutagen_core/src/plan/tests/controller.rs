@@ -7,7 +7,7 @@ use serde_json::json;
 use super::project::Project;
 use super::worker::Worker;
 use crate::cache::Stored;
-use crate::findings::{Findings, Judgement, Status, Timings};
+use crate::model::findings::{Findings, Judgement, Status, Timings};
 use crate::plan::order::{Isolation, Next, Order, TestId};
 use crate::plan::{Obstacle, Run};
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::project::{Effect, Kind, Project, Quirk, Test, calling};
 use super::worker::plain_verdict;
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::plan::order::Ending;
 
 const PROJECTS: u64 = 40;

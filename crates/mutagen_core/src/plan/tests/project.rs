@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::cache::{Cache, Snapshot, Stored};
-use crate::catalog::{Catalog, MutationSettings};
 use crate::digest::Digest;
+use crate::mutate::catalog::{Catalog, MutationSettings};
 use crate::plan::Run;
 use crate::plan::codebase::Codebase;
 use crate::plan::order::Ending;
 use crate::plan::settings::RunSettings;
-use crate::source::Source;
+use crate::syntax::Source;
 
 pub const ROOT: &str = "/shop";
 pub const SOURCE: &str = "lib/shop.rb";

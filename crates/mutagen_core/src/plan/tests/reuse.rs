@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::project::{Kind, Project, Quirk, calling};
 use crate::cache::Stored;
-use crate::findings::Status::{Killed, NoCoverage, Survived};
+use crate::model::findings::Status::{Killed, NoCoverage, Survived};
 use crate::plan::Obstacle;
 
 /// Its mutants are killed, survive, survive and are not reached.

@@ -1,7 +1,7 @@
 //! Tests and machines that fail for reasons of their own.
 
 use super::project::{Effect, Project, Quirk, calling};
-use crate::findings::Status::{Killed, RuntimeError, Survived};
+use crate::model::findings::Status::{Killed, RuntimeError, Survived};
 use crate::plan::order::Ending;
 
 fn all(methods: usize) -> Vec<usize> {

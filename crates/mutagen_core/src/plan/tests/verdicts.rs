@@ -1,7 +1,7 @@
 //! Suites whose tests can be trusted.
 
 use super::project::{Effect, Kind, Project, Quirk, calling};
-use crate::findings::Status::{Ignored, Killed, NoCoverage, Survived, Timeout};
+use crate::model::findings::Status::{Ignored, Killed, NoCoverage, Survived, Timeout};
 use crate::plan::Obstacle;
 use crate::plan::order::Host;
 use crate::plan::settings::LoadTime;

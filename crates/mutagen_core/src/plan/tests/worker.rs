@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use serde_json::{Value, json};
 
 use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE, test_file};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::plan::order::{Ending, Host, Order, TestId};
 
 const TEST_SECONDS: f64 = 0.001;

@@ -7,7 +7,7 @@ use super::excerpt::BRIEF;
 use super::terminal::{BAD, DIM, GOOD, PLAIN, Terminal, WARNING, style_of};
 use super::view::View;
 use super::words::{count, verdict};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::model::MutantReport;
 
 const REASON_LINES: usize = 10;

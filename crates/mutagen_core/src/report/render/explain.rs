@@ -2,7 +2,7 @@
 
 use super::view::View;
 use super::words::{clip, count};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY};
 use crate::report::lookup::Entry;
 use crate::report::model::MutantReport;

@@ -5,7 +5,7 @@ use super::terminal::{BOLD, DIM, PLACE, PLAIN, Terminal};
 use super::view::View;
 use super::words::count;
 use super::{RenderOptions, overview, text};
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 pub fn render(view: &View, diffs: bool, options: &RenderOptions) -> String {
     let report = view.report;

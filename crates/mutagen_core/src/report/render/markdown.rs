@@ -5,7 +5,7 @@ use super::methods::{self, Method};
 use super::view::View;
 use super::words::{clip, count};
 use super::{escape, explain, matrix, overview};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 
 const NEAREST_TESTS: usize = 3;

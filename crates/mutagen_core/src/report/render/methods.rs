@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::explain::replaces_whole_body;
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;
 

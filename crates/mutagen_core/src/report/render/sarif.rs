@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::view::View;
 use super::{github, methods, overview};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Location;
 

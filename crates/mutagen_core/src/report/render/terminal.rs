@@ -4,7 +4,7 @@ use super::excerpt::{self, Change, Extent, Row};
 use super::view::View;
 use super::words::clip;
 use super::{RenderOptions, escape};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 
 const PROSE_WIDTH: usize = 100;

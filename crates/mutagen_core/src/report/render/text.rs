@@ -6,7 +6,7 @@ use super::terminal::{BAD, BOLD, DIM, GOOD, PLACE, PLAIN, Terminal, WARNING};
 use super::view::View;
 use super::words::{clip_start, count};
 use super::{RenderOptions, explain, matrix, overview};
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;
 

@@ -1,6 +1,6 @@
 //! Wording that all formats share.
 
-use crate::findings::Status;
+use crate::model::findings::Status;
 
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {

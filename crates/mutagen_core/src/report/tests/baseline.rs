@@ -1,5 +1,5 @@
 use super::*;
-use crate::catalog::UnparsedFile;
+use crate::mutate::catalog::UnparsedFile;
 use Status::*;
 
 fn baseline_of(statuses: &[Status]) -> Baseline {

@@ -2,7 +2,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 
 use super::*;
-use crate::catalog::UnparsedFile;
+use crate::mutate::catalog::UnparsedFile;
 
 /// Text that means something to a terminal, to GitHub Actions, to Markdown or to a browser.
 const LOADED: &str = "::error::a\n  ::stop-commands::b\r::c ##[error]d \x1b[2J\u{9b}\u{202e} 100%0A \

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::catalog::UnparsedFile;
+use crate::mutate::catalog::UnparsedFile;
 
 fn load_error(bytes: &[u8]) -> String {
     Report::from_json("saved.json", bytes).unwrap_err().to_string()

@@ -12,11 +12,11 @@ mod text;
 use std::collections::HashSet;
 
 use super::*;
-use crate::catalog::{Catalog, MutatedFile};
 use crate::digest::Digest;
-use crate::findings::{Findings, Judgement, Status, Test};
-use crate::mutant::{Edit, Mutant};
-use crate::source::Source;
+use crate::model::findings::{Findings, Judgement, Status, Test};
+use crate::mutate::catalog::{Catalog, MutatedFile};
+use crate::mutate::mutant::{Edit, Mutant};
+use crate::syntax::Source;
 
 const PLAIN: RenderOptions = RenderOptions { color: false, actions: false };
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::catalog::UnparsedFile;
+use crate::mutate::catalog::UnparsedFile;
 use Status::*;
 
 const ORDER: &str = "\

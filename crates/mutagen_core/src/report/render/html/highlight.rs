@@ -4,7 +4,7 @@ use lib_ruby_parser::Loc;
 use serde::Serialize;
 
 use crate::report::render::lines::Lines;
-use crate::source::Source;
+use crate::syntax::Source;
 
 /// Each is a class in `source.css`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::highlight::{self, Span};
 use crate::digest::Digest;
-use crate::findings::Status;
+use crate::model::findings::Status;
 use crate::report::gate::GateOutcome;
 use crate::report::lookup::Entry;
 use crate::report::model::Thresholds;
@@ -14,7 +14,7 @@ use crate::report::render::excerpt::{self, Extent, Row};
 use crate::report::render::view::{View, all_tests};
 use crate::report::render::{explain, matrix, methods, overview, words};
 use crate::report::score::Tally;
-use crate::source::in_parallel;
+use crate::syntax::in_parallel;
 
 const NEAREST_TESTS: usize = 8;
 const DIFF: Extent = Extent { context: 0, run: 15 };

@@ -1,0 +1,3 @@
+//! What is known of a project and its tests. It decides nothing.
+
+pub mod findings;

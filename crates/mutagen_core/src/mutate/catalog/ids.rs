@@ -1,0 +1,67 @@
+//! Ids that survive edits elsewhere in the file, and do not depend on the operators that are on.
+
+use std::collections::{HashMap, HashSet};
+
+use lib_ruby_parser::Node;
+
+use crate::digest::Digest;
+use crate::mutate::mutant::Mutant;
+use crate::mutate::walk::syntax::{Call, Method};
+use crate::mutate::walk::{Change, Piece, Site};
+
+/// Enough that a collision is unlikely even among a million mutants.
+const HEX_DIGITS: usize = 12;
+
+/// The ids of one file.
+#[derive(Default)]
+pub struct Ids {
+    occurrences: HashMap<Digest, u64>,
+}
+
+impl Ids {
+    /// Made of what is changed and the names around it. Only mutants alike in all of that are told apart by order.
+    pub fn next(&mut self, site: &Site, operator: &str, change: &Change) -> String {
+        let code: Vec<u8> = site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        let written = change.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(text) if !matches!(text.trim(), "" | "(" | ")") => Some(text.as_bytes()),
+            _ => None,
+        });
+        let within_subject = site.outwards().skip(1).take_while(|site| Method::of(site.node).is_none());
+        let place = [&site.source.path, &site.subject.name, operator].map(str::as_bytes);
+        let labels = within_subject.flat_map(labels).flatten();
+        let likeness = Digest::of_parts(place.into_iter().chain([&code[..]]).chain(written).chain(labels));
+
+        let occurrence = self.occurrences.entry(likeness).or_default();
+        *occurrence += 1;
+        shortened(Digest::of_parts([likeness.0.to_le_bytes(), occurrence.to_le_bytes()]))
+    }
+}
+
+/// What a reader would call the place: the variable assigned, the hash key, or the call and its leading symbol.
+fn labels<'a>(site: &Site<'a>) -> [Option<&'a [u8]>; 2] {
+    let name = match site.node {
+        Node::Casgn(constant) => constant.name.as_bytes(),
+        Node::Ivasgn(variable) => variable.name.as_bytes(),
+        Node::Lvasgn(variable) => variable.name.as_bytes(),
+        Node::Pair(pair) if matches!(*pair.key, Node::Sym(_) | Node::Str(_)) => site.text(&pair.key),
+        other => {
+            let call = Call::through_block(other);
+            let symbol = call.and_then(|call| call.arguments.first()).filter(|first| matches!(first, Node::Sym(_)));
+            return [call.map(|call| call.name.as_bytes()), symbol.map(|symbol| site.text(symbol))];
+        }
+    };
+    [Some(name), None]
+}
+
+fn shortened(digest: Digest) -> String {
+    digest.to_string()[..HEX_DIGITS].to_owned()
+}
+
+pub fn make_unique<'a>(mutants: impl Iterator<Item = &'a mut Mutant>) {
+    let mut taken = HashSet::new();
+    for mutant in mutants {
+        while !taken.insert(mutant.id.clone()) {
+            mutant.id = shortened(Digest::of(&mutant.id));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Runs the chosen operators and filters over one file.
+
+use std::collections::HashMap;
+
+use super::ids::Ids;
+use super::{MutationSettings, SettingsError};
+use crate::mutate::filters::directives::Directives;
+use crate::mutate::filters::skips::Skips;
+use crate::mutate::filters::{self, Candidate, Filter};
+use crate::mutate::mutant::{Edit, Mutant};
+use crate::mutate::operators::{self, Operator};
+use crate::mutate::walk::{self, Editor};
+use crate::names::UnknownName;
+use crate::syntax::{Parsed, Source};
+
+pub struct Mutator {
+    operators: Vec<&'static Operator>,
+    operator_names: Vec<&'static str>,
+    filters: Vec<&'static Filter>,
+    skips: Skips,
+}
+
+impl Mutator {
+    pub fn new(settings: &MutationSettings) -> Result<Self, SettingsError> {
+        let mut names: Vec<&str> = settings.operators.iter().map(String::as_str).collect();
+        if names.is_empty() {
+            names.push("default");
+        }
+        if settings.rails && names.contains(&"default") {
+            names.push("rails");
+        }
+        let operators = operators::named(&names)?;
+
+        let known: Vec<&str> = filters::all().iter().map(|filter| filter.name).chain(["all"]).collect();
+        for name in &settings.disabled_filters {
+            UnknownName::check("filter", name, &known)?;
+        }
+        let is_on =
+            |filter: &&Filter| !settings.disabled_filters.iter().any(|name| name == filter.name || name == "all");
+        Ok(Self {
+            operator_names: operators.iter().map(|operator| operator.name).collect(),
+            operators,
+            filters: filters::all().iter().filter(is_on).collect(),
+            skips: Skips::new(settings)?,
+        })
+    }
+
+    pub fn mutants(&self, source: &Source, parsed: &Parsed) -> Result<Vec<Mutant>, SettingsError> {
+        let Some(root) = parsed.ast.as_deref() else { return Ok(Vec::new()) };
+        let directives = Directives::read(source, root, &parsed.comments)?;
+        let editor = Editor::new(source, root);
+        let mut ids = Ids::default();
+        let mut mutants = Vec::new();
+        walk::each_site(source, root, &mut |site| {
+            for &&Operator { name: operator, changes, .. } in &self.operators {
+                for change in changes(site) {
+                    let Some((edit, swap)) = editor.write(site, &change) else { continue };
+                    let candidate =
+                        Candidate { site, operator, change: &change, enabled_operators: &self.operator_names };
+                    let ignored = directives.reason(&candidate).or_else(|| self.reason_to_ignore(&candidate));
+                    let (id, subject) = (ids.next(site, operator, &change), site.subject.name.clone());
+                    mutants.push(Mutant {
+                        id,
+                        operator,
+                        edit,
+                        swap,
+                        description: change.description,
+                        subject,
+                        ignored,
+                    });
+                }
+            }
+        });
+        mutants.sort_by_key(|mutant| self.operator_names.iter().position(|name| *name == mutant.operator));
+        drop_repeats(&mut mutants, &source.bytes);
+        mutants.sort_by_key(|mutant| mutant.edit.range.start);
+        Ok(mutants)
+    }
+
+    fn reason_to_ignore(&self, candidate: &Candidate) -> Option<String> {
+        self.skips.reason(candidate).or_else(|| {
+            let filter = self.filters.iter().find(|filter| (filter.applies)(candidate))?;
+            Some(format!("left out by the `{}` filter: {}", filter.name, filter.summary))
+        })
+    }
+}
+
+/// Keeps the first of the mutants that give one program, such as those that take either `!` from `!!a`.
+fn drop_repeats(mutants: &mut Vec<Mutant>, bytes: &[u8]) {
+    let mut seen: HashMap<(usize, usize), Vec<Edit>> = HashMap::new();
+    mutants.retain(|Mutant { edit, .. }| {
+        let mutated_tail = edit.text.iter().chain(&bytes[edit.range.end..]);
+        let unchanged = mutated_tail.zip(&bytes[edit.range.start..]).take_while(|(new, old)| new == old).count();
+        let length = bytes.len() + edit.text.len() - edit.range.len();
+        let similar = seen.entry((edit.range.start + unchanged, length)).or_default();
+        let is_new = !similar.iter().any(|other| give_same_program(edit, other, bytes));
+        similar.push(edit.clone());
+        is_new
+    });
+}
+
+fn give_same_program(one: &Edit, other: &Edit, bytes: &[u8]) -> bool {
+    let (start, end) = (one.range.start.min(other.range.start), one.range.end.max(other.range.end));
+    let window = |edit: &Edit| [&bytes[start..edit.range.start], &edit.text, &bytes[edit.range.end..end]].concat();
+    window(one) == window(other)
+}

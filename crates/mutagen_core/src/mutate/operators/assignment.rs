@@ -1,0 +1,38 @@
+use lib_ruby_parser::Node;
+
+use super::{Availability, Operator};
+use crate::mutate::walk::{Change, Site};
+
+pub const OPERATOR: Operator = Operator {
+    name: "assignment",
+    summary: "`+=` and its kin follow their operator; `&&=` becomes `||=`, and `||=` becomes `=`",
+    availability: Availability::Default,
+    examples: &[("sum += price", "sum -= price"), ("name ||= default", "name = default")],
+    changes,
+};
+
+const COUNTERPARTS: &[(&str, &str)] = &[
+    ("+=", "-="),
+    ("-=", "+="),
+    ("*=", "/="),
+    ("/=", "*="),
+    ("%=", "*="),
+    ("&=", "|="),
+    ("|=", "&="),
+    ("^=", "|="),
+    ("<<=", ">>="),
+    (">>=", "<<="),
+    ("&&=", "||="),
+    ("||=", "="),
+];
+
+fn changes(site: &Site) -> Vec<Change> {
+    let operator = match site.node {
+        Node::OpAsgn(assignment) => assignment.operator_l,
+        Node::AndAsgn(assignment) => assignment.operator_l,
+        // A plain assignment to a constant is a syntax error in a method.
+        Node::OrAsgn(assignment) if !matches!(*assignment.recv, Node::Casgn(_)) => assignment.operator_l,
+        _ => return Vec::new(),
+    };
+    site.replace_token(operator, COUNTERPARTS)
+}

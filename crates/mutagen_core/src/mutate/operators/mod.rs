@@ -1,0 +1,74 @@
+//! The kinds of edit. An operator looks at one node and says what to change; shared code does the rest.
+
+mod arithmetic;
+mod assignment;
+mod bitwise;
+mod body;
+mod boolean;
+mod branch;
+mod call;
+mod collection;
+mod comparison;
+mod conditional;
+mod literal;
+mod negation;
+mod rails;
+mod range;
+mod regexp;
+mod safe_navigation;
+mod statement;
+
+use crate::mutate::walk::{Change, Site};
+use crate::names::UnknownName;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Availability {
+    Default,
+    DefaultInRails,
+    OptIn,
+}
+
+pub struct Operator {
+    pub name: &'static str,
+    /// One sentence of Markdown.
+    pub summary: &'static str,
+    pub availability: Availability,
+    /// Code, and one of its mutants.
+    pub examples: &'static [(&'static str, &'static str)],
+    pub(crate) changes: fn(&Site) -> Vec<Change>,
+}
+
+/// Where two operators make the same program, the earlier one gets the mutant.
+pub fn all() -> &'static [Operator] {
+    &[
+        arithmetic::OPERATOR,
+        comparison::OPERATOR,
+        boolean::OPERATOR,
+        conditional::OPERATOR,
+        literal::OPERATOR,
+        rails::OPERATOR,
+        body::OPERATOR,
+        statement::OPERATOR,
+        negation::OPERATOR,
+        assignment::OPERATOR,
+        branch::OPERATOR,
+        call::OPERATOR,
+        bitwise::OPERATOR,
+        range::OPERATOR,
+        regexp::OPERATOR,
+        safe_navigation::OPERATOR,
+        collection::OPERATOR,
+    ]
+}
+
+/// The operators with these names, in the order of `all`. The name `all` stands for every one, and `default` for
+/// those that are on in any project.
+pub fn named(names: &[impl AsRef<str>]) -> Result<Vec<&'static Operator>, UnknownName> {
+    let known: Vec<&str> = all().iter().map(|operator| operator.name).chain(["all", "default"]).collect();
+    for name in names {
+        UnknownName::check("operator", name.as_ref(), &known)?;
+    }
+    let has = |wanted: &str| names.iter().any(|name| name.as_ref() == wanted);
+    let is_default = |operator: &Operator| operator.availability == Availability::Default;
+    Ok(all().iter().filter(|it| has("all") || has(it.name) || has("default") && is_default(it)).collect())
+}

@@ -1,0 +1,107 @@
+//! Which of a catalog's mutants a command is about.
+//!
+//! Lines, a diff, subjects and ids narrow the catalog. The sample is drawn from what is left, and the shard comes last.
+
+mod activation;
+mod changes;
+mod coverage;
+mod draw;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::digest::Digest;
+use crate::mutate::catalog::{Catalog, MutatedFile};
+use crate::mutate::mutant::Mutant;
+use crate::report::{Sample, Shard};
+use crate::syntax::Source;
+
+pub use activation::{Activation, OverlapError};
+pub use changes::{Changes, DiffError, DiffPaths};
+pub use coverage::{Ages, CoverageError, LineCoverage, Uncovered};
+pub use draw::Amount;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Selection {
+    /// First and last lines by path. A file that is not listed is wanted whole.
+    pub lines: HashMap<String, Vec<(usize, usize)>>,
+    pub only: Vec<String>,
+    pub skip: Vec<String>,
+    pub ids: Option<HashSet<String>>,
+    pub sample: Option<Amount>,
+    pub seed: u64,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selected {
+    /// Ignored mutants too, so that reports can say why they were left out.
+    pub ids: HashSet<String>,
+    /// `None` unless the sample left something out.
+    pub sample: Option<Sample>,
+    /// Of the ids before sharding: the shards of one run agree on it.
+    pub digest: Digest,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{flag} takes a regular expression, in which ? + * [ and ( need a backslash to stand for themselves.\n{cause}")]
+pub struct PatternError {
+    flag: &'static str,
+    cause: regex::Error,
+}
+
+impl Selection {
+    pub fn apply(&self, catalog: &Catalog, changes: Option<&Changes>) -> Result<Selected, PatternError> {
+        let (only, skip) = (patterns("--only", &self.only)?, patterns("--skip", &self.skip)?);
+        let mut warnings = Vec::new();
+        let mut mutants: Vec<_> =
+            catalog.files.iter().flat_map(|file| self.on_wanted_lines(file, changes, &mut warnings)).collect();
+
+        let subjects = || catalog.files.iter().flat_map(|file| &file.mutants).map(|mutant| &mutant.subject);
+        let idle = only.iter().filter(|pattern| changes.is_none() && !subjects().any(|name| pattern.is_match(name)));
+        warnings.extend(idle.map(|pattern| format!("--only {pattern} matches no subject. `mutagen list` shows them.")));
+        mutants.retain(|mutant| {
+            let named = |patterns: &[Regex]| patterns.iter().any(|pattern| pattern.is_match(&mutant.subject));
+            (only.is_empty() || named(&only))
+                && !named(&skip)
+                && self.ids.as_ref().is_none_or(|ids| ids.contains(&mutant.id))
+        });
+
+        let sample = self.sample.and_then(|amount| draw::sample(&mut mutants, amount, self.seed));
+        let digest = Digest::of_parts(mutants.iter().map(|mutant| &mutant.id));
+        mutants.retain(|mutant| self.shard.is_none_or(|shard| draw::belongs_to(shard, &mutant.id)));
+        Ok(Selected { ids: mutants.iter().map(|mutant| mutant.id.clone()).collect(), sample, digest, warnings })
+    }
+
+    fn on_wanted_lines<'a>(
+        &self,
+        file: &'a MutatedFile,
+        changes: Option<&Changes>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<&'a Mutant> {
+        let targeted = self.lines.get(&file.source.path);
+        let changed = changes.and_then(|changes| changes.lines_of(&file.source, warnings));
+        let wanted = |mutant: &&Mutant| {
+            let (first, last) = line_span(&file.source, mutant);
+            targeted.is_none_or(|ranges| ranges.iter().any(|&(from, to)| from <= last && first <= to))
+                && changed.as_ref().is_none_or(|lines| lines.range(first..=last).next().is_some())
+        };
+        file.mutants.iter().filter(wanted).collect()
+    }
+}
+
+/// The first and last lines of the text that the mutant replaces.
+fn line_span(source: &Source, mutant: &Mutant) -> (usize, usize) {
+    let range = &mutant.edit.range;
+    (source.line(range.start), source.line(range.end.saturating_sub(1).max(range.start)))
+}
+
+fn patterns(flag: &'static str, texts: &[String]) -> Result<Vec<Regex>, PatternError> {
+    texts.iter().map(|text| Regex::new(text).map_err(|cause| PatternError { flag, cause })).collect()
+}
