@@ -7,7 +7,7 @@ use mutagen_core::model::findings::Status;
 use mutagen_core::report::{self, Baseline, Format};
 
 use crate::boundary::{bytes, define_class, from_json, guard, internal_error, usage_error};
-use crate::mutate::catalog::Catalog;
+use crate::catalog::Catalog;
 
 #[magnus::wrap(class = "Mutagen::Core::Report", free_immediately)]
 pub struct Report(pub RefCell<report::Report>);

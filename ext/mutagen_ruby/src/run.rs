@@ -10,7 +10,7 @@ use mutagen_core::syntax::Source;
 use serde::Serialize;
 
 use crate::boundary::{bytes, define_class, from_json, guard, internal_error};
-use crate::mutate::catalog::Catalog;
+use crate::catalog::Catalog;
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::StoredCache", free_immediately)]
