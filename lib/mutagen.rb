@@ -8,8 +8,7 @@ require_relative "mutagen/version"
 # Everything loads on first use: commands start quickly, and an app whose Gemfile names the gem pays nothing.
 module Mutagen
   {
-    CLI: "cli", Console: "console", Core: "core", Engine: "engine", Files: "files", Git: "git", GitHub: "github",
-    Project: "project", Results: "results", Selector: "selector", Settings: "settings", Spelling: "spelling",
-    Targets: "targets"
+    CLI: "cli", Core: "core", Engine: "engine", Files: "files", Project: "project", Settings: "settings",
+    Spelling: "spelling"
   }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
 end

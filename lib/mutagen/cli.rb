@@ -1,9 +1,12 @@
 # frozen_string_literal: true
 
 require_relative "../mutagen"
+require_relative "cli/commands/command"
+require_relative "cli/console"
 require_relative "cli/flags"
+require_relative "cli/github"
+require_relative "cli/results"
 require_relative "cli/usage"
-require_relative "commands/command"
 
 module Mutagen
   # Runs one command line and gives its exit status.
@@ -49,7 +52,7 @@ module Mutagen
 
     def run(usage, words)
       flags, arguments = Flags.new(usage).parse(words)
-      require_relative "commands/#{usage.name}"
+      require_relative "cli/commands/#{usage.name}"
       Commands.const_get(usage.name.capitalize, false).new(flags: flags, arguments: arguments, console: @console).call
     end
   end

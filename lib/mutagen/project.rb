@@ -3,6 +3,10 @@
 module Mutagen
   # The folder that a command runs in, and the sources that the settings name there.
   class Project
+    {
+      Git: "git", RunInfo: "run_info", SavedReports: "saved_reports", Selector: "selector", Targets: "targets"
+    }.each { |name, file| autoload name, File.join(__dir__, "project", file) }
+
     INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze
 
     # Templates are ERB under a .rb name, and no test loads them as Ruby.

@@ -123,7 +123,9 @@ RSpec.describe "A Rails app on SQLite" do
   end
 
   describe "that points its tests at real data" do
-    let(:refusal) { "begin; boot; APP.provision(1); rescue MutagenWorker::RailsApp::Refusal => e; e.message; end" }
+    let(:refusal) do
+      "begin; boot; APP.provision(1); rescue MutagenWorker::Rails::Databases::Refusal => e; e.message; end"
+    end
 
     it "is refused before it connects, when the database is the development one" do
       project.write("config/database.yml", project.read("config/database.yml").gsub(%r{db/\w+}, "db/shop"))

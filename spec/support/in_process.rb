@@ -6,7 +6,7 @@ require "stringio"
 module InProcess
   def call(project, *arguments, stdin: "", env: {}, out: StringIO.new)
     err = StringIO.new
-    console = Mutagen::Console.new(input: StringIO.new(stdin), out: out, err: err)
+    console = Mutagen::CLI::Console.new(input: StringIO.new(stdin), out: out, err: err)
     status = with_environment(env) { Dir.chdir(project.root) { Mutagen::CLI.new(console).call(arguments) } }
     Command::Result.new(status: status, stdout: out.string, stderr: err.string)
   end

@@ -11,7 +11,8 @@ begin
   settings = Mutagen::Settings.load
   project = Mutagen::Project.new(settings)
   request = Mutagen::Activation::Request.new(ARGV[0].split(","), ARGV[1] == "true")
-  $stdout.binmode.write(request.prepare(project, Mutagen::Selector.new(project, settings, Mutagen::Console.new)).first)
+  selector = Mutagen::Project::Selector.new(project, settings, Mutagen::CLI::Console.new)
+  $stdout.binmode.write(request.prepare(project, selector).first)
 rescue Mutagen::Error => e
   abort "mutagen: #{e.message}"
 end

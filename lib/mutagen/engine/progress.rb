@@ -11,7 +11,7 @@ module Mutagen
       SHOWN = { Killed: "killed", Timeout: "timed out", Survived: "survived", RuntimeError: "errors" }.freeze
 
       def initialize(err)
-        @console = Console.new(err: err)
+        @console = CLI::Console.new(err: err)
         @terminal = err.tty?
       end
 

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  # A project that is not a Rails app: it has no databases to share out. RailsApp has the same methods.
+  # A project that is not a Rails app: it has no databases to share out. Rails::App has the same methods.
   class PlainApp
     # Only libraries that the test frameworks load on demand are loaded ahead; any other could change the project.
     FRAMEWORK_FILE = %r{/(?:rspec|minitest|diff/lcs)[/.]}

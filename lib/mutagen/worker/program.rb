@@ -84,8 +84,8 @@ module MutagenWorker
     def build_app
       return PlainApp.new(root: root) unless manifest[:rails]
 
-      require_relative "rails_app"
-      RailsApp.new(root: root, scratch: @scratch, token: manifest[:token])
+      require_relative "rails/app"
+      Rails::App.new(root: root, scratch: @scratch, token: manifest[:token])
     end
 
     # Done here and not by `bundle exec`, so that a gemspec's version.rb passes through the load hook.

@@ -42,8 +42,8 @@ module MutagenWorker
       def join_slot(scratch, manifest)
         return unless manifest[:rails] && ENV.key?("MUTAGEN_WORKER")
 
-        require_relative "rails_app"
-        app = RailsApp.new(root: manifest[:root], scratch: scratch, token: manifest[:token])
+        require_relative "rails/app"
+        app = Rails::App.new(root: manifest[:root], scratch: scratch, token: manifest[:token])
         app.join_slot(Integer(ENV.fetch("MUTAGEN_WORKER")))
       end
 

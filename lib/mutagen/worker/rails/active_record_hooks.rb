@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Every patch to Active Record. Each is prepended, and names a method that Rails 6.1 to 8.1 all have.
     class ActiveRecordHooks
       # Idle connections need no reaping in a short-lived worker, and the thread would not survive a fork.

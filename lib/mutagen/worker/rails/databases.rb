@@ -1,13 +1,13 @@
 # frozen_string_literal: true
 
-require_relative "database"
-require_relative "guard"
-require_relative "memory_databases"
-require_relative "provisioner"
-require_relative "slot_database"
+require_relative "databases/database"
+require_relative "databases/guard"
+require_relative "databases/memory_databases"
+require_relative "databases/provisioner"
+require_relative "databases/slot_database"
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Points all of the app's connection pools at the databases of this process's slot.
     class Databases
       def initialize(scratch:, token:)

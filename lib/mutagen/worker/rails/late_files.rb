@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Chooses which of the files that tests loaded may be loaded ahead of them: libraries, and whatever is autoloaded.
     # Any other, such as db/seeds.rb or a routes file, is run for its effects, and those belong to the test that ran it.
     class LateFiles

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Runs the blocks that an app gave to `parallelize_setup` and its kin, as `bin/rails test` does for its workers.
     module ParallelHooks
       # Active Record's own hooks would make databases under the names that `bin/rails test` uses.

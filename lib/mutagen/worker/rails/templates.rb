@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Compiles ahead of time the views that tests have rendered. Rails compiles a template once for each set of
     # locals, which only rendering reveals, so every worker adds what it compiles to a list that the run shares.
     class Templates

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # A run logs each query of each test many times over, which would fill the disk. Tests may read the log, so it is
     # written as usual, and cut back to the size that it had.
     class TestLog

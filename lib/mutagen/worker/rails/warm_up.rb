@@ -3,7 +3,7 @@
 require_relative "late_files"
 
 module MutagenWorker
-  class RailsApp
+  module Rails
     # Does once what each child would otherwise do on its first test.
     #
     # Whatever needs none of the app's classes comes first: a loader that pauses before an app file has then done it

@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class CLI
+    module Commands
+      # Writes the survivors of a report into the baseline.
+      class Baseline < Command
+        def call
+          old = Files.read(path, "the baseline") if File.exist?(path)
+          Core.check_baseline(path, old) if old
+          report = current_report || judge(selector.select(arguments, judging: true))
+          return interrupted if interrupted
+
+          json, change = report.baseline(path, old)
+          Files.write!(path, json)
+          console.warning("that run judged only some mutants, so other survivors were not added.") unless whole?(report)
+          console.result("#{change}\nReview and commit #{path}. From now on a run fails on any other survivor.")
+          0
+        end
+
+        private
+
+        def path = settings.baseline || Settings::BASELINE
+
+        # The saved report serves unless the command asks for a run of its own, or the code has moved on.
+        def current_report
+          return named_report if arguments.first&.end_with?(".json")
+          return saved_reports.latest! if settings.report
+          return if arguments.any? || (flags.keys - %i[baseline config]).any?
+
+          saved = saved_reports.latest
+          saved if saved && current?(saved)
+        end
+
+        def current?(report)
+          run_of(report).dig("settings", "project") == project.digest &&
+            report.changed_sources(selector.again(report)).empty?
+        end
+
+        def whole?(report) = run_of(report).values_at("scope", "sample", "shard") == ["project", nil, nil]
+
+        def run_of(report) = JSON.parse(report.run_json)
+      end
+    end
+  end
+end

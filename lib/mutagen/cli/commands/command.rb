@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class CLI
+    module Commands
+      # What the commands share. Each defines `call`, which gives the exit status.
+      class Command
+        INHERITED = %i[test_runner test_command ignore_failing].freeze
+
+        def initialize(flags:, arguments:, console:)
+          @flags = flags
+          @arguments = arguments
+          @console = console
+        end
+
+        private
+
+        attr_reader :flags, :arguments, :console
+
+        def settings = @settings ||= Settings.load(flags)
+        def project = @project ||= Project.new(settings)
+        def selector = Project::Selector.new(project, settings, console)
+        def saved_reports = Project::SavedReports.new(settings)
+        def results = @results ||= Results.new(settings, console)
+
+        def engine_for(catalog, chosen = settings)
+          unless Process.respond_to?(:fork)
+            raise UsageError, "judging mutants needs `fork`, which #{RUBY_ENGINE} on #{RUBY_PLATFORM} lacks. " \
+                              "Use CRuby on Linux or macOS; on Windows, use WSL."
+          end
+
+          @engine = Engine.new(project: project, settings: chosen, catalog: catalog, err: console.err)
+        end
+
+        def judge(catalog) = catalog.pending? ? engine_for(catalog).run : catalog.report
+
+        # The status of a command that a signal cut short, or nil.
+        def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
+
+        # Judges afresh, with the test runner of the saved report's run unless another is set.
+        def rejudge(catalog, saved, show_output: false)
+          recorded = saved ? JSON.parse(saved.run_json, symbolize_names: true)[:settings] : {}
+          inherited = recorded.slice(*INHERITED.reject { |name| settings.given?(name) })
+          engine_for(catalog, settings.with(**inherited)).verify(show_output: show_output)
+        end
+
+        def one_argument(what)
+          raise UsageError, "expected one #{what}, got: #{arguments.join(" ")}" if arguments.size > 1
+
+          arguments.first
+        end
+
+        # The report that the argument names, or the last run's.
+        def named_report = one_argument("report")&.then { |path| saved_reports.load(path) } || saved_reports.latest!
+
+        # For commands whose `--output` takes what they would print.
+        def deliver
+          text = yield results.render_options(terminal: !flags.key?(:output))
+          flags.key?(:output) ? Files.write!(flags[:output], text) : console.result(text)
+        end
+      end
+    end
+  end
+end

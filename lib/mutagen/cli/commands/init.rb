@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class CLI
+    module Commands
+      # Writes a configuration that says what Mutagen would do anyway, for the user to adjust.
+      class Init < Command
+        def call
+          raise UsageError, "`mutagen init` takes no arguments" if arguments.any?
+
+          existing = Settings::CONFIG_FILES.find { |name| File.exist?(name) }
+          raise UsageError, "#{existing} already exists. --force replaces it." if existing && !flags[:force]
+
+          path = existing || Settings::CONFIG_FILES.first
+          Files.write!(path, content)
+          console.result("Wrote #{path}. Add #{settings.cache_path}* to .gitignore, then try `mutagen run`.")
+          0
+        end
+
+        private
+
+        # The file that is being replaced may be broken.
+        def settings = @settings ||= Settings.new
+
+        def content
+          <<~YAML
+            # Mutagen's settings. Every key is optional, and flags win.
+
+            # The files to mutate.
+            include:
+            #{includes.map { |pattern| "  - #{pattern}" }.join("\n")}
+            # exclude:
+            #   - lib/legacy
+
+            # rspec or minitest.
+            #{test_runner_line}
+
+            # A run fails below this score.
+            fail_under: 80
+
+            # Workers: a number, or auto for one on each core.
+            parallel: auto
+
+            # Only these operators, instead of the default set. `all` is every one.
+            # mutators:
+            #   enabled: [arithmetic, comparison, boolean, conditional, literal]
+
+            # Code that needs no test.
+            # skip_calls: [track_event]
+            # skip_subjects: ["Legacy::"]
+          YAML
+        end
+
+        def includes
+          found = Project::INCLUDE.select { |glob| project.matching(glob).any? }
+          found.empty? ? Project::INCLUDE : found
+        end
+
+        def test_runner_line
+          "test_runner: #{Engine::TestSuite.new(project, settings).framework}"
+        rescue ProjectError
+          "# test_runner: rspec"
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,34 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class CLI
+    module Commands
+      # Judges saved verdicts again the slow, plain way, and lists any that differ.
+      class Verify < Command
+        def call
+          saved = named_report
+          catalog = catalog_of(saved)
+          unless catalog.pending?
+            console.result("The report has no verdicts to verify.")
+            return 0
+          end
+
+          agreed, text = saved.compare(rejudge(catalog, saved), results.render_options)
+          console.result(text)
+          interrupted || (agreed ? 0 : 1)
+        end
+
+        private
+
+        # Only the flag samples here: `sampling` in the configuration has already thinned the report.
+        def catalog_of(saved)
+          catalog = selector.again(saved, ids: saved.judged_ids, sample: flags[:sample], seed: settings.seed)
+          changed = saved.changed_sources(catalog).first
+          raise UsageError, "#{changed} has changed since the report was made. Run `mutagen run` again." if changed
+
+          catalog
+        end
+      end
+    end
+  end
+end

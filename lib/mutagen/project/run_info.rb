@@ -1,0 +1,47 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Project
+    # What a report records of how its run was asked for. `merge` compares it, so nothing here depends on the machine.
+    class RunInfo
+      JUDGING = %w[
+        test_runner tests test_command coverage load_time ignore_failing timeout_multiplier minimum_timeout memory_limit
+      ].freeze
+
+      def initialize(project, settings, targets)
+        @project = project
+        @settings = settings
+        @targets = targets
+      end
+
+      def to_h(mutation)
+        judging = JUDGING.to_h { |name| [name, @settings.public_send(name)] }
+        {
+          settings: { **mutation, **judging, "project" => @project.digest },
+          narrowed: [*narrowed_mutants, *only("the tests in", @settings.tests)],
+          scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix,
+          gate: { failUnder: @settings.fail_under, score: @settings.score }
+        }
+      end
+
+      private
+
+      def narrowed_mutants
+        [
+          *only("lines changed since", [*@settings.since]), *("only lines changed by a diff" if @settings.in_diff),
+          *only("the lines", @targets.lines.flat_map { |path, all| all.map { "#{path}:#{_1.uniq.join("-")}" } }),
+          *only("subjects that match", @settings.only),
+          *("no subjects that match #{@settings.skip.join(", ")}" if @settings.skip.any?)
+        ]
+      end
+
+      def only(what, names) = names.empty? ? [] : ["only #{what} #{names.join(", ")}"]
+
+      def scope
+        return "mutants" if narrowed_mutants.any? || @settings.flagged?(:operators)
+
+        @targets.whole_project? ? "project" : "files"
+      end
+    end
+  end
+end

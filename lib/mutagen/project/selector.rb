@@ -1,0 +1,100 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Project
+    # Reads what the core needs to choose mutants, and only the sources that the choice can fall on.
+    class Selector
+      RESULT_SET = "coverage/.resultset.json"
+
+      def initialize(project, settings, console)
+        @project = project
+        @settings = settings
+        @console = console
+      end
+
+      # The catalog for a command's targets and selection flags. With `judging`, it is one for the engine.
+      def select(arguments, judging: false)
+        targets = Targets.new(@project, arguments)
+        changes = changes_in(targets.paths)
+        selection = { lines: targets.lines, **%i[only skip sample seed shard].to_h { [_1, @settings.public_send(_1)] } }
+        run = RunInfo.new(@project, @settings, targets).to_h(mutation)
+        catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
+        refuse_unparsed(catalog) if catalog.paths.empty? && !changes
+        catalog = without_uncovered(catalog) if judging && @settings.coverage == "simplecov"
+        catalog.warnings.each { |warning| @console.warning(warning) }
+        catalog
+      end
+
+      # Mutants of a saved report, made again as its run made them.
+      def again(report, **selection)
+        saved = JSON.parse(report.run_json)["settings"].slice(*mutation.keys)
+        build(report.paths.select { |path| File.file?(@project.path(path)) }, saved, selection)
+      end
+
+      # Mutants by id. They may come from a run with other operators or targets, so the search widens until it has them.
+      def find(ids)
+        missing = ids
+        each_search(ids) do |catalog|
+          missing = ids - catalog.ids
+          return catalog if missing.empty?
+        end
+        raise UsageError, "no mutant has the id #{missing.join(", ")}. Editing code changes its ids; " \
+                          "`mutagen list` prints today's."
+      end
+
+      def everything = build(@project.source_paths, mutation, {})
+
+      private
+
+      def mutation
+        { "rails" => @project.rails?,
+          **%w[operators disabled_filters skip_calls skip_subjects].to_h { [_1, @settings.public_send(_1).sort] } }
+      end
+
+      def each_search(ids)
+        yield build(@project.source_paths, mutation, { ids: ids })
+        saved = SavedReports.new(@settings).latest
+        yield again(saved, ids: ids) if saved
+        yield build(@project.ruby_paths, mutation.merge("operators" => ["all"]), { ids: ids })
+      end
+
+      def build(paths, mutation, selection, changes: nil, run: {})
+        files = paths.map { |path| [path, Files.read(@project.path(path))] }
+        Core::Catalog.build(files, JSON.generate(mutation), JSON.generate(selection), changes, JSON.generate(run))
+      end
+
+      def refuse_unparsed(catalog)
+        raise UsageError, "no file could be parsed.\n#{catalog.unparsed.map { |file| file.join(": ") }.join("\n")}"
+      end
+
+      def changes_in(paths)
+        name = @settings.in_diff
+        raise UsageError, "--since and --in-diff both name the changes; give one" if @settings.since && name
+        return changes_since(paths) if @settings.since
+        return unless name
+
+        diff = name == "-" ? @console.input.binmode.read : Files.read(name, "the diff")
+        @console.warning("the diff is empty; check the command that made it") if diff.empty?
+        places = { sources: paths, prefix: @project.git.prefix, foreign: true }
+        Core::Changes.parse(name == "-" ? "standard input" : name, diff, JSON.generate(places))
+      end
+
+      def changes_since(paths)
+        diff = @project.git.diff_since(@settings.since, paths.map { |path| File.extname(path) }.uniq)
+        Core::Changes.parse("git's diff", diff, JSON.generate(sources: paths, untracked: @project.git.untracked))
+      end
+
+      def without_uncovered(catalog)
+        unless File.file?(@project.path(RESULT_SET))
+          @console.warning("`coverage: simplecov` found no #{RESULT_SET}, so every mutant is judged. " \
+                           "Run the tests with SimpleCov first.")
+          return catalog
+        end
+        ages = { root: @project.root, files: written_at(catalog.paths | @project.source_paths | @project.test_paths) }
+        catalog.without_uncovered(RESULT_SET, Files.read(@project.path(RESULT_SET)), JSON.generate(ages))
+      end
+
+      def written_at(paths) = paths.to_h { |path| [path, File.mtime(@project.path(path)).to_f] }
+    end
+  end
+end
