@@ -1,12 +1,12 @@
 //! Mutagen's decisions, as data in and data out. The Ruby layer reads files, starts processes and prints.
 
+pub mod activation;
 pub mod cache;
 pub mod digest;
 pub mod instrument;
 pub mod model;
 pub mod mutate;
 pub mod names;
-pub mod observation;
 pub mod plan;
 pub mod report;
 pub mod syntax;

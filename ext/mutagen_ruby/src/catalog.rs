@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
+use mutagen_core::activation::Activation;
 use mutagen_core::mutate::mutant::Mutant;
-use mutagen_core::mutate::selection::{self, Activation, LineCoverage, Selection, Uncovered};
+use mutagen_core::mutate::selection::{ChangedLines, LineCoverage, Selection, Uncovered};
 use mutagen_core::report::{self, RunInfo};
 use mutagen_core::syntax::Source;
 
@@ -24,7 +25,7 @@ pub struct Catalog {
 }
 
 #[magnus::wrap(class = "Mutagen::Core::Changes", free_immediately)]
-struct Changes(selection::Changes);
+struct Changes(ChangedLines);
 
 impl Catalog {
     /// `files` are pairs of a path and its bytes.
@@ -54,7 +55,7 @@ impl Catalog {
     pub fn pending_report(&self) -> report::Report {
         let ids = self.selected.iter().chain(&self.uncovered.ids).map(String::as_str).collect();
         let mut report = report::Report::new(&self.catalog, &ids, self.run.clone());
-        report.record(self.uncovered.findings());
+        report.record((&self.uncovered).into());
         report
     }
 
@@ -118,7 +119,7 @@ impl Catalog {
 impl Changes {
     fn parse(name: String, diff: RString, paths: String) -> Result<Self, Error> {
         guard(|| {
-            let changes = selection::Changes::parse(&bytes(diff), &from_json(&paths)?);
+            let changes = ChangedLines::parse(&bytes(diff), &from_json(&paths)?);
             changes.map(Self).map_err(|error| usage_error(format!("cannot use {name}: {error}")))
         })
     }

@@ -54,7 +54,7 @@ pub struct Names {
 
 /// How far the effect of an edit on names reaches beyond the edited code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Affected {
     Nowhere,
     /// As far as these nodes.
     Nodes(usize, usize),
@@ -125,7 +125,7 @@ impl<'a> Locals<'a> {
     }
 
     /// What else changes its meaning when `nodes`, which use `before`, give way to code that uses `after`.
-    pub fn reach(&self, nodes: &Range<usize>, before: &Names, after: &Names) -> Reach {
+    pub fn affected(&self, nodes: &Range<usize>, before: &Names, after: &Names) -> Affected {
         let scope = self.scopes[nodes.start];
         let mentions = |name: &String| {
             self.by_name.get(&(scope, name.clone())).into_iter().flatten().map(|&index| &self.mentions[index])
@@ -135,20 +135,23 @@ impl<'a> Locals<'a> {
         if let Some(block) = scope.filter(|_| self.is_block(scope))
             && before.free.difference(&after.free).filter(is_lost).any(|name| mentions(name).next().is_some())
         {
-            return Reach::Nodes(block, block);
+            return Affected::Nodes(block, block);
         }
 
         let mut dropped = before.declared.difference(&after.declared).peekable();
         let is_watched = after.reflects || self.reflections(nodes.start).any(|node| !nodes.contains(node));
         if is_watched && dropped.peek().is_some() {
-            return Reach::Reflection;
+            return Affected::Reflection;
         }
         let last_affected = dropped.filter_map(|name| {
             let redeclares =
                 |mention: &&Mention| mention.kind == Kind::Assignment && self.scopes[mention.node] == scope;
             mentions(name).filter(|mention| mention.node >= nodes.end).take_while(|mention| !redeclares(mention)).last()
         });
-        last_affected.map(|mention| mention.node).max().map_or(Reach::Nowhere, |last| Reach::Nodes(nodes.start, last))
+        last_affected
+            .map(|mention| mention.node)
+            .max()
+            .map_or(Affected::Nowhere, |last| Affected::Nodes(nodes.start, last))
     }
 
     fn reflections(&self, node: usize) -> impl Iterator<Item = &usize> {

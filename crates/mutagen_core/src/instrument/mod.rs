@@ -6,13 +6,14 @@ mod code;
 mod copy;
 mod flatten;
 mod heredocs;
-mod lasting;
+pub mod infection;
+mod leaks_state;
 mod locals;
 mod observe;
+mod placer;
 mod places;
 mod requote;
-mod route;
-mod sites;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod ticks;
@@ -23,14 +24,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::digest::Digest;
-use crate::mutate::mutant::{Edit, Mutant};
-use crate::observation::Infection;
-use crate::syntax::Source;
+use crate::syntax::{Edit, Edits, Source};
 use code::Wrap;
 use heredocs::Heredocs;
-use lasting::Lasting;
-use route::{Route, Router};
-use sites::Sites;
+use infection::Infection;
+use leaks_state::StateLeaks;
+use placer::{Choice, Placer};
+use switches::Switches;
 use tree::Tree;
 use units::Methods;
 
@@ -58,7 +58,7 @@ pub struct Unit {
     /// The whole definition, from `def` on.
     pub range: Range<usize>,
     /// It writes state that outlives a test.
-    pub lasting: bool,
+    pub leaks_state: bool,
     /// The names of the methods that it calls for what it writes there.
     pub suppliers: Vec<String>,
 }
@@ -72,35 +72,39 @@ pub struct Placement {
     /// The innermost unit whose body holds the mutant.
     pub unit: Option<usize>,
     /// Its method, or else its outermost block, writes state that outlives a test.
-    pub lasting: bool,
+    pub leaks_state: bool,
     /// The probe lies outside any method, block or lambda.
     pub at_load: bool,
     pub infection: Option<Infection>,
 }
 
 impl Layout {
-    /// Call it inside `source::in_parallel`. A file that does not parse gets no units.
-    pub fn of(source: &Source, mutants: &[&Mutant]) -> Self {
+    /// Call it inside `syntax::in_parallel`. A file that does not parse gets no units.
+    pub fn of<'a>(source: &Source, mutants: impl IntoIterator<Item = Edits<'a>>) -> Self {
+        let mutants: Vec<Edits> = mutants.into_iter().collect();
         let Some(root) = source.parse().ok().and_then(|parsed| parsed.ast) else {
             return Self::without_code(source, mutants.len());
         };
         let tree = Tree::new(&root, &source.bytes);
         let heredocs = Heredocs::of(&tree);
         let methods = Methods::of(&tree, &heredocs);
-        let lasting = Lasting::of(&tree);
-        let units = methods.units(source, &lasting);
+        let leaks = StateLeaks::of(&tree);
+        let units = methods.units(source, &leaks);
 
         let mut wraps = methods.entry_probes(|index, _| Some(index as u32));
         wraps.extend(ticks::of(&tree));
-        let mut sites = Sites::new(units.len() as u32);
+        let mut switches = Switches::new(units.len() as u32);
         let mut placements = Vec::new();
         if !mutants.is_empty() {
-            let router = Router::new(&tree, &heredocs, &methods);
-            placements =
-                router.route(mutants).into_iter().map(|route| place(route, &router, &lasting, &mut sites)).collect();
-            wraps.extend(sites.wraps(&tree));
+            let placer = Placer::new(&tree, &heredocs, &methods);
+            placements = placer
+                .choose(&mutants)
+                .into_iter()
+                .map(|choice| place(choice, &placer, &leaks, &mut switches))
+                .collect();
+            wraps.extend(switches.wraps(&tree));
         }
-        Self { skeleton: methods.skeleton(source), units, placements, probes: sites.next_probe(), wraps }
+        Self { skeleton: methods.skeleton(source), units, placements, probes: switches.next_probe(), wraps }
     }
 
     pub fn probes(&self) -> u32 {
@@ -134,7 +138,7 @@ impl Layout {
 
     fn without_code(source: &Source, mutants: usize) -> Self {
         let never_hit =
-            Placement { probe: 0, branch: None, unit: None, lasting: false, at_load: true, infection: None };
+            Placement { probe: 0, branch: None, unit: None, leaks_state: false, at_load: true, infection: None };
         Self {
             skeleton: Digest::of(&source.bytes),
             placements: vec![never_hit; mutants],
@@ -144,18 +148,18 @@ impl Layout {
     }
 }
 
-fn place(route: Route, router: &Router, lasting: &Lasting, sites: &mut Sites) -> Placement {
-    let (unit, lasting) = (route.unit, lasting.around(route.node));
-    let Some(place) = route.place else {
-        let probe = unit.map_or_else(|| sites.load_probe(), |index| index as u32);
-        return Placement { probe, branch: None, unit, lasting, at_load: unit.is_none(), infection: None };
+fn place(choice: Choice, placer: &Placer, leaks: &StateLeaks, switches: &mut Switches) -> Placement {
+    let (unit, leaks_state) = (choice.unit, leaks.around(choice.node));
+    let Some(place) = choice.place else {
+        let probe = unit.map_or_else(|| switches.load_probe(), |index| index as u32);
+        return Placement { probe, branch: None, unit, leaks_state, at_load: unit.is_none(), infection: None };
     };
-    let at_load = router.locals.at_load(place.nodes.start);
-    let site = sites.at(&place, route.copy.as_ref().is_some_and(|copy| copy.goes_first));
-    let infection = route.copy.as_ref().and_then(|copy| observe::infection(router, &place, &copy.text));
+    let at_load = placer.locals.at_load(place.nodes.start);
+    let switch = switches.at(&place, choice.copy.as_ref().is_some_and(|copy| copy.goes_first));
+    let infection = choice.copy.as_ref().and_then(|copy| observe::infection(placer, &place, &copy.text));
     if let Some(infection) = infection {
-        site.watch(infection);
+        switch.watch(infection);
     }
-    let branch = route.copy.map(|copy| site.add_branch(copy.text));
-    Placement { probe: site.probe, branch, unit, lasting, at_load, infection }
+    let branch = choice.copy.map(|copy| switch.add_branch(copy.text));
+    Placement { probe: switch.probe, branch, unit, leaks_state, at_load, infection }
 }

@@ -3,10 +3,10 @@
 use lib_ruby_parser::Node;
 
 use super::code::{Code, Layer, Wrap};
+use super::infection::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, Inputs, LESS, OPAQUE, TRUTHY, Watched};
+use super::placer::Placer;
 use super::places::{Place, Stance};
-use super::route::Router;
 use super::tree::{Tree, range};
-use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, Inputs, LESS, OPAQUE, TRUTHY, Watched};
 
 /// Each with the inputs that make it true.
 const COMPARISONS: [(&str, Inputs); 6] =
@@ -14,12 +14,12 @@ const COMPARISONS: [(&str, Inputs); 6] =
 /// Each with its opposite, and the right side on which the two agree.
 const ARITHMETIC: [(&str, &str, u8); 4] = [("+", "-", 0), ("-", "+", 0), ("*", "/", 1), ("/", "*", 1)];
 
-pub fn infection(router: &Router, place: &Place, copy: &[u8]) -> Option<Infection> {
+pub fn infection(placer: &Placer, place: &Place, copy: &[u8]) -> Option<Infection> {
     let condition = |differs_on| Some(Infection { watched: Watched::Condition, differs_on });
     match (place.stance, copy) {
         (Stance::Test, b"true") => condition(FALSY),
         (Stance::Test, b"false" | b"nil") => condition(TRUTHY),
-        _ if can_watch_operands(router, place) => Operation::at(router.tree, place)?.infection(router.tree, copy),
+        _ if can_watch_operands(placer, place) => Operation::at(placer.tree, place)?.infection(placer.tree, copy),
         _ => None,
     }
 }
@@ -33,9 +33,9 @@ pub fn wraps(tree: &Tree, place: &Place, probe: u32, watched: Watched) -> Vec<Wr
     vec![Wrap { range: place.bytes.clone(), layer: Layer::Watch, open: Code::new("if ("), close }]
 }
 
-fn can_watch_operands(router: &Router, place: &Place) -> bool {
+fn can_watch_operands(placer: &Placer, place: &Place) -> bool {
     let node = place.nodes.start;
-    router.locals.has_room(node) && router.tree.children(node).all(|operand| router.places.at(operand).is_some())
+    placer.locals.has_room(node) && placer.tree.children(node).all(|operand| placer.places.at(operand).is_some())
 }
 
 struct Operation<'a> {

@@ -1,4 +1,4 @@
-//! Counts the turns of loops that a mutant could make endless, so that a runaway is stopped early.
+//! Counts the iterations of loops that a mutant could make endless, so that a runaway is stopped early.
 
 use lib_ruby_parser::Node;
 

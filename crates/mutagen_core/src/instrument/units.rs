@@ -8,7 +8,7 @@ use lib_ruby_parser::{Loc, Node};
 use super::Unit;
 use super::code::{Code, Layer, Wrap};
 use super::heredocs::Heredocs;
-use super::lasting::Lasting;
+use super::leaks_state::StateLeaks;
 use super::tree::{Tree, range};
 use crate::digest::Digest;
 use crate::syntax::Source;
@@ -50,7 +50,7 @@ impl<'a> Methods<'a> {
         self.methods.iter().enumerate().filter_map(entry).collect()
     }
 
-    pub fn units(&self, source: &Source, lasting: &Lasting) -> Vec<Unit> {
+    pub fn units(&self, source: &Source, leaks: &StateLeaks) -> Vec<Unit> {
         let mut occurrences: HashMap<String, usize> = HashMap::new();
         let unit = |(index, method): (usize, &Method)| {
             let name = self.qualified_name(method, source);
@@ -61,8 +61,8 @@ impl<'a> Methods<'a> {
                 digest: self.digest(method, source),
                 name,
                 range: self.tree.range(method.node),
-                lasting: lasting.around(method.node),
-                suppliers: lasting.suppliers_of(method.node),
+                leaks_state: leaks.around(method.node),
+                suppliers: leaks.suppliers_of(method.node),
             }
         };
         self.methods.iter().enumerate().map(unit).collect()

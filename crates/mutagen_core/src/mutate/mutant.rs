@@ -1,19 +1,6 @@
 //! One small edit to one file.
 
-use std::ops::Range;
-
-/// Bytes to put over a byte range of the real source, in the file's own encoding.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Edit {
-    pub range: Range<usize>,
-    pub text: Vec<u8>,
-}
-
-impl Edit {
-    pub fn apply(&self, bytes: &[u8]) -> Vec<u8> {
-        [&bytes[..self.range.start], &self.text, &bytes[self.range.end..]].concat()
-    }
-}
+use crate::syntax::{Edit, Edits};
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
@@ -31,4 +18,10 @@ pub struct Mutant {
     pub subject: String,
     /// Why a filter, a setting or a comment leaves it out.
     pub ignored: Option<String>,
+}
+
+impl Mutant {
+    pub fn edits(&self) -> Edits<'_> {
+        Edits { written: &self.edit, swap: self.swap.as_ref() }
+    }
 }

@@ -62,9 +62,9 @@ impl Codebase {
         files.sort_by(|one, other| one.0.path.cmp(&other.0.path));
 
         let mut codebase = Self::default();
-        for (layout, source, mutants) in
-            in_parallel(files, |(source, mutants)| (Layout::of(&source, &mutants), source, mutants))
-        {
+        for (layout, source, mutants) in in_parallel(files, |(source, mutants)| {
+            (Layout::of(&source, mutants.iter().map(|mutant| mutant.edits())), source, mutants)
+        }) {
             codebase.add(source, layout, &mutants);
         }
         codebase
@@ -120,7 +120,12 @@ impl Codebase {
             for supplier in &unit.suppliers {
                 self.keepers.entry(supplier.clone()).or_default().push(self.methods.len() as MethodId);
             }
-            self.methods.push(Method { name: unit.name.clone(), probe, digest: unit.digest, lasting: unit.lasting });
+            self.methods.push(Method {
+                name: unit.name.clone(),
+                probe,
+                digest: unit.digest,
+                lasting: unit.leaks_state,
+            });
         }
         for (&mutant, &placement) in mutants.iter().zip(&layout.placements) {
             let home = placement.unit.map(|unit| &layout.units[unit]);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::codebase::Probe;
 use super::order::TestId;
-use crate::observation::Inputs;
+use crate::model::observation::Inputs;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Failure {

@@ -78,7 +78,7 @@ impl Court<'_> {
         let runs_a_keeper = |(test, _): &(TestId, _)| {
             keepers.iter().any(|keeper| self.trace.test(*test).methods.binary_search(keeper).is_ok())
         };
-        target.placement.lasting || (!keepers.is_empty() && self.trace.at(target).tests.iter().any(runs_a_keeper))
+        target.placement.leaks_state || (!keepers.is_empty() && self.trace.at(target).tests.iter().any(runs_a_keeper))
     }
 
     /// False only if it is certain that the mutant's file is never loaded.
@@ -109,7 +109,7 @@ impl Court<'_> {
         }
         let file = &self.codebase.files[target.file];
         let methods = (file.first_method..).zip(&file.layout.units);
-        let writers: Vec<_> = methods.filter(|(_, unit)| unit.lasting).map(|(method, _)| method).collect();
+        let writers: Vec<_> = methods.filter(|(_, unit)| unit.leaks_state).map(|(method, _)| method).collect();
         let writes = |test| writers.iter().any(|writer| self.trace.test(test).methods.binary_search(writer).is_ok());
         let sets = |&earlier: &TestId| self.reaches(target, earlier) || writes(earlier);
         let mut tests: Vec<_> =

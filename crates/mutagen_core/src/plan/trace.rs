@@ -10,7 +10,7 @@ use super::order::TestId;
 use super::settings::RunSettings;
 use crate::digest::Digest;
 use crate::model::findings::Test;
-use crate::observation::{Inputs, Observation};
+use crate::model::observation::{Inputs, Observation};
 
 /// For a hit whose inputs were not seen.
 const ANY_INPUT: Inputs = Inputs::MAX;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::run_info::RunInfo;
 use crate::digest::Digest;
 use crate::model::findings::Status;
+use crate::model::observation::Observation;
 use crate::mutate::catalog::UnparsedFile;
-use crate::observation::Observation;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,11 +1,11 @@
 //! How a run was asked for.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::gate::Gate;
+pub use crate::mutate::selection::{Sample, Shard};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,22 +24,6 @@ pub struct RunInfo {
     pub gate: Gate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    pub index: u32,
-    pub total: u32,
-}
-
-/// Counted before sharding, without ignored mutants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sample {
-    pub size: usize,
-    pub population: usize,
-    #[serde(default)]
-    pub seed: u64,
-}
-
 /// What the run looked at in full, before any sample or shard. There, a mutant that it lacks no longer exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,10 +32,4 @@ pub enum Scope {
     Files,
     #[default]
     Mutants,
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}", self.index, self.total)
-    }
 }

@@ -1,5 +1,6 @@
 //! A Ruby file as it lies on disk.
 
+mod edit;
 mod encoding;
 mod hashes;
 mod masking;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 
+pub use edit::{Edit, Edits};
 pub use parse::{MAX_BYTES, MAX_DEPTH, ParseError, Parsed};
 pub use tree::children;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use lib_ruby_parser::Node;
-use mutagen_core::mutate::mutant::Edit;
+use mutagen_core::syntax::Edit;
 use mutagen_core::syntax::{Source, children};
 
 use crate::ruby::Ruby;

@@ -9,7 +9,8 @@ mod operators;
 mod ruby;
 
 use mutagen_core::mutate::catalog::{Catalog, MutationSettings};
-use mutagen_core::mutate::mutant::{Edit, Mutant};
+use mutagen_core::mutate::mutant::Mutant;
+use mutagen_core::syntax::Edit;
 use mutagen_core::syntax::Source;
 
 fn with_operators(names: &str) -> MutationSettings {

@@ -13,7 +13,8 @@ use crate::instrument::Layout;
 use crate::instrument::heredocs::Heredocs;
 use crate::instrument::tree::Tree;
 use crate::mutate::catalog::{Catalog, MutationSettings};
-use crate::mutate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::Mutant;
+use crate::syntax::Edit;
 use crate::syntax::{Source, in_parallel};
 
 const FIRST_PROBE: u32 = 7;
@@ -59,7 +60,7 @@ fn assert_faithful(programs: impl Iterator<Item = (String, String)>) {
 fn forms(name: &str, source: &Source) -> Value {
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
     let mutants = [mutants_of_all_operators(source), mutants_of_every_node(source)].concat();
-    let layout = Layout::of(source, &mutants.iter().collect::<Vec<_>>());
+    let layout = Layout::of(source, mutants.iter().map(Mutant::edits));
     let switched = text(layout.render(source, FIRST_PROBE));
     assert_eq!(switched.lines().count(), source.text().lines().count(), "{name}");
 

@@ -64,7 +64,7 @@ const STATEMENTS: [&str; 16] = [
     "if ◇\n▤\nelse\n▤\nend",
     "unless ◇ then ▤ end",
     "◇ or return □",
-    "turns = 0\nwhile (turns += 1) < 3\nnext if ◇\n▤\nend",
+    "iterations = 0\nwhile (iterations += 1) < 3\nnext if ◇\n▤\nend",
     "2.times do\n▤\nbreak if ◇\nend",
     "begin\n▤\nend while false",
     "@value = □",

@@ -1,9 +1,10 @@
 use super::mutant;
 use crate::digest::Digest;
-use crate::instrument::route::MAX_MUTANTS_IN_SCOPE;
+use crate::instrument::infection::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, LESS, OPAQUE, TRUTHY, Watched};
+use crate::instrument::placer::MAX_MUTANTS_IN_SCOPE;
 use crate::instrument::{Layout, Placement};
-use crate::mutate::mutant::{Edit, Mutant};
-use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, LESS, OPAQUE, TRUTHY, Watched};
+use crate::mutate::mutant::Mutant;
+use crate::syntax::Edit;
 use crate::syntax::Source;
 
 fn source(code: &str) -> Source {
@@ -17,11 +18,11 @@ fn swap(code: &str, from: &str, to: &str) -> Mutant {
 }
 
 fn placement(code: &str, from: &str, to: &str) -> Placement {
-    Layout::of(&source(code), &[&swap(code, from, to)]).placements[0]
+    Layout::of(&source(code), [swap(code, from, to).edits()]).placements[0]
 }
 
 fn bare(code: &str) -> Layout {
-    Layout::of(&source(code), &[])
+    Layout::of(&source(code), [])
 }
 
 /// With the calls to the worker shortened.
@@ -32,7 +33,7 @@ fn readable(program: Vec<u8>) -> String {
 #[test]
 fn mutants_at_one_place_share_a_probe_that_follows_the_units() {
     let code = "def a\n  b\nend\n";
-    let layout = Layout::of(&source(code), &[&swap(code, "b", "c"), &swap(code, "b", "nil")]);
+    let layout = Layout::of(&source(code), [swap(code, "b", "c").edits(), swap(code, "b", "nil").edits()]);
     assert_eq!(
         layout.placements.iter().map(|at| (at.probe, at.branch)).collect::<Vec<_>>(),
         [(1, Some(1)), (1, Some(2))]
@@ -92,7 +93,7 @@ fn the_rest_of_a_huge_table_is_spliced_and_shares_its_methods_probe() {
     let code = format!("def a = [{}]", "1,".repeat(MAX_MUTANTS_IN_SCOPE + 1));
     let edits = code.match_indices('1').map(|(start, _)| Edit { range: start..start + 1, text: "0".into() });
     let mutants: Vec<Mutant> = edits.map(|edit| mutant(edit.clone(), Some(edit))).collect();
-    let placements = Layout::of(&source(&code), &mutants.iter().collect::<Vec<_>>()).placements;
+    let placements = Layout::of(&source(&code), mutants.iter().map(Mutant::edits)).placements;
     let [.., switched, spliced] = placements[..] else { panic!("too few placements") };
     assert_eq!((switched.branch, spliced.branch, spliced.probe), (Some(1), None, 0));
 }
@@ -179,7 +180,7 @@ fn only_loops_that_may_never_end_tick() {
 }
 
 #[test]
-fn writes_that_outlive_a_test_are_lasting() {
+fn writes_that_outlive_a_test_leak_state() {
     for code in [
         "def a = $b = 1",
         "def a = @@b += 1",
@@ -202,14 +203,14 @@ fn writes_that_outlive_a_test_are_lasting() {
         "def a = 1\ndef b = $c = a",
         "def a = reset\ndef reset = $c = nil",
     ] {
-        assert!(bare(code).units[0].lasting, "{code}");
+        assert!(bare(code).units[0].leaks_state, "{code}");
     }
-    assert!(placement("hook { each { $a = 2 }; 1 }", "1", "0").lasting);
-    assert!(placement("def self.a = @b ||= 1", "1", "0").lasting);
+    assert!(placement("hook { each { $a = 2 }; 1 }", "1", "0").leaks_state);
+    assert!(placement("def self.a = @b ||= 1", "1", "0").leaks_state);
 }
 
 #[test]
-fn other_writes_are_not_lasting() {
+fn other_writes_leak_no_state() {
     for code in [
         "def a = @b = 1",
         "def a; @b = 1; ensure; file.close; end",
@@ -220,6 +221,6 @@ fn other_writes_are_not_lasting() {
         "def self.a(b) = b << LIST[0] == @c",
         "class << self; class C; def a = @b = 1; end; end",
     ] {
-        assert!(!bare(code).units[0].lasting, "{code}");
+        assert!(!bare(code).units[0].leaks_state, "{code}");
     }
 }

@@ -2,7 +2,8 @@ mod behaviour;
 mod generated;
 mod layout;
 
-use crate::mutate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::Mutant;
+use crate::syntax::Edit;
 
 fn mutant(edit: Edit, swap: Option<Edit>) -> Mutant {
     let description = format!("{:?} to `{}`", edit.range, String::from_utf8_lossy(&edit.text));

@@ -7,10 +7,11 @@ use super::{MutationSettings, SettingsError};
 use crate::mutate::filters::directives::Directives;
 use crate::mutate::filters::skips::Skips;
 use crate::mutate::filters::{self, Candidate, Filter};
-use crate::mutate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::Mutant;
 use crate::mutate::operators::{self, Operator};
 use crate::mutate::walk::{self, Editor};
 use crate::names::UnknownName;
+use crate::syntax::Edit;
 use crate::syntax::{Parsed, Source};
 
 pub struct Mutator {

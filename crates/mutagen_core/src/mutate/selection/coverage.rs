@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::line_span;
-use crate::model::findings::{Findings, Judgement, Status};
 use crate::mutate::catalog::{Catalog, MutatedFile};
 use crate::syntax::{Source, children, in_parallel};
 
@@ -86,15 +85,6 @@ impl LineCoverage {
         let lists: Vec<_> = lists.collect();
         let highest = |line| lists.iter().filter_map(|list| list.get(line).and_then(Value::as_u64)).reduce(u64::max);
         Some(Counts((0..lists.iter().map(|list| list.len()).max()?).map(highest).collect()))
-    }
-}
-
-impl Uncovered {
-    pub fn findings(&self) -> Findings {
-        let reason = Some("SimpleCov's results show that no test runs this line".into());
-        let judgement = Judgement { status: Status::NoCoverage, reason, ..Judgement::default() };
-        let judgements = self.ids.iter().map(|id| (id.clone(), judgement.clone())).collect();
-        Findings { judgements, ..Findings::default() }
     }
 }
 

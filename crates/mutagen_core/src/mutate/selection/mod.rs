@@ -2,12 +2,11 @@
 //!
 //! Lines, a diff, subjects and ids narrow the catalog. The sample is drawn from what is left, and the shard comes last.
 
-mod activation;
-mod changes;
+mod changed_lines;
 mod coverage;
 mod draw;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,13 +16,11 @@ use serde::Deserialize;
 use crate::digest::Digest;
 use crate::mutate::catalog::{Catalog, MutatedFile};
 use crate::mutate::mutant::Mutant;
-use crate::report::{Sample, Shard};
 use crate::syntax::Source;
 
-pub use activation::{Activation, OverlapError};
-pub use changes::{Changes, DiffError, DiffPaths};
+pub use changed_lines::{ChangedLines, DiffError, DiffPaths};
 pub use coverage::{Ages, CoverageError, LineCoverage, Uncovered};
-pub use draw::Amount;
+pub use draw::{Amount, Sample, Shard};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,7 +54,7 @@ pub struct PatternError {
 }
 
 impl Selection {
-    pub fn apply(&self, catalog: &Catalog, changes: Option<&Changes>) -> Result<Selected, PatternError> {
+    pub fn apply(&self, catalog: &Catalog, changes: Option<&ChangedLines>) -> Result<Selected, PatternError> {
         let (only, skip) = (patterns("--only", &self.only)?, patterns("--skip", &self.skip)?);
         let mut warnings = Vec::new();
         let mut mutants: Vec<_> =
@@ -82,7 +79,7 @@ impl Selection {
     fn on_wanted_lines<'a>(
         &self,
         file: &'a MutatedFile,
-        changes: Option<&Changes>,
+        changes: Option<&ChangedLines>,
         warnings: &mut Vec<String>,
     ) -> Vec<&'a Mutant> {
         let targeted = self.lines.get(&file.source.path);

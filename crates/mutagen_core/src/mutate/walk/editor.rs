@@ -8,7 +8,7 @@ use super::change::Swap;
 use super::landmarks::Landmarks;
 use super::syntax::covers;
 use super::{Change, Piece, Site, swap};
-use crate::mutate::mutant::Edit;
+use crate::syntax::Edit;
 use crate::syntax::Source;
 
 /// Each swap is compiled into its file, so copies of a huge `case`, one for each arm, would slow every boot.

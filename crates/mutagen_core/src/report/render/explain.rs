@@ -3,7 +3,7 @@
 use super::view::View;
 use super::words::{clip, count};
 use crate::model::findings::Status;
-use crate::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY};
+use crate::model::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY};
 use crate::report::lookup::Entry;
 use crate::report::model::MutantReport;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::observation::*;
+use crate::model::observation::*;
 
 /// What `show` says of a survivor that edits `expression`, once the probes have seen `inputs`.
 fn explained(expression: &str, differs_on: Inputs, inputs: Inputs, operands: &[(&str, &str)]) -> String {

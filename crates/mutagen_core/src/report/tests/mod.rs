@@ -15,7 +15,8 @@ use super::*;
 use crate::digest::Digest;
 use crate::model::findings::{Findings, Judgement, Status, Test};
 use crate::mutate::catalog::{Catalog, MutatedFile};
-use crate::mutate::mutant::{Edit, Mutant};
+use crate::mutate::mutant::Mutant;
+use crate::syntax::Edit;
 use crate::syntax::Source;
 
 const PLAIN: RenderOptions = RenderOptions { color: false, actions: false };

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::observation::{Infection, Observation, Watched};
+use crate::model::observation::{Infection, Observation, Watched};
 use Status::*;
 
 const PIECES: [&str; 14] =

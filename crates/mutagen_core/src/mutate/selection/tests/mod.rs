@@ -1,12 +1,11 @@
-mod activation;
-mod changes;
+mod changed_lines;
 mod coverage;
 mod draw;
 
 use super::*;
 use crate::mutate::catalog::MutationSettings;
 
-const ORDER: &str = "\
+pub const ORDER: &str = "\
 class Order
   def total
     price +
@@ -24,11 +23,11 @@ end
 ";
 
 /// Only the arithmetic operator, which makes one mutant of each operation.
-fn catalog(files: &[(&str, &str)]) -> Catalog {
+pub fn catalog(files: &[(&str, &str)]) -> Catalog {
     catalog_with("arithmetic", files)
 }
 
-fn catalog_with(operator: &str, files: &[(&str, &str)]) -> Catalog {
+pub fn catalog_with(operator: &str, files: &[(&str, &str)]) -> Catalog {
     let sources = files.iter().map(|(path, text)| Source::new(*path, *text)).collect();
     let settings = MutationSettings { operators: vec![operator.into()], ..MutationSettings::default() };
     let catalog = Catalog::build(sources, &settings).unwrap();
@@ -36,7 +35,7 @@ fn catalog_with(operator: &str, files: &[(&str, &str)]) -> Catalog {
     catalog
 }
 
-fn all_ids(catalog: &Catalog) -> HashSet<String> {
+pub fn all_ids(catalog: &Catalog) -> HashSet<String> {
     Selection::default().apply(catalog, None).unwrap().ids
 }
 

@@ -22,7 +22,7 @@ fn paths(sources: &[&str], prefix: &str) -> DiffPaths {
 
 /// Every source holds `SUMS`.
 fn changed(diff: impl AsRef<[u8]>, paths: &DiffPaths) -> Result<(Vec<String>, Vec<String>), DiffError> {
-    let changes = Changes::parse(diff.as_ref(), paths)?;
+    let changes = ChangedLines::parse(diff.as_ref(), paths)?;
     let catalog = catalog(&changes.paths().into_iter().map(|path| (path, SUMS)).collect::<Vec<_>>());
     let selected = Selection::default().apply(&catalog, Some(&changes)).unwrap();
     Ok((places(&catalog, &selected.ids), selected.warnings))
@@ -149,7 +149,7 @@ fn a_mangled_diff_is_refused_or_selects_only_lines_that_it_adds() {
             };
             diff.splice(start..end, text);
         }
-        let Ok(changes) = Changes::parse(&diff, &paths) else { continue };
+        let Ok(changes) = ChangedLines::parse(&diff, &paths) else { continue };
         let mut warnings = Vec::new();
         let lines = changes.lines_of(&source, &mut warnings).unwrap();
         let text = String::from_utf8_lossy(&diff);

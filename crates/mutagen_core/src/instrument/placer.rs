@@ -7,11 +7,11 @@ use lib_ruby_parser::Node;
 
 use super::copy::{Copy, Surroundings};
 use super::heredocs::Heredocs;
-use super::locals::{Locals, Names, Reach, Scope};
+use super::locals::{Affected, Locals, Names, Scope};
 use super::places::{Place, Places, Stance};
 use super::tree::{Tree, covers};
 use super::units::{Methods, line_values};
-use crate::mutate::mutant::{Edit, Mutant};
+use crate::syntax::{Edit, Edits};
 
 /// Bounds the copies at one place, which would otherwise grow with the square of a long `%w[]` list.
 const MAX_COPIED_BYTES: usize = 64 << 10;
@@ -22,7 +22,7 @@ pub const MAX_MUTANTS_IN_SCOPE: usize = 2_000;
 /// A copy that fails at this many places in a row has a fault that a wider place will not mend.
 const MAX_ATTEMPTS: usize = 3;
 
-pub struct Route {
+pub struct Choice {
     /// A node at the edit.
     pub node: usize,
     pub unit: Option<usize>,
@@ -46,7 +46,7 @@ struct Growth {
     mutants: HashMap<Scope, usize>,
 }
 
-pub struct Router<'a> {
+pub struct Placer<'a> {
     pub tree: &'a Tree<'a>,
     pub places: Places<'a>,
     pub locals: Locals<'a>,
@@ -55,36 +55,36 @@ pub struct Router<'a> {
     last_line_value: Option<usize>,
 }
 
-impl<'a> Router<'a> {
+impl<'a> Placer<'a> {
     pub fn new(tree: &'a Tree<'a>, heredocs: &'a Heredocs, methods: &'a Methods<'a>) -> Self {
         let last_line_value = line_values(tree).map(|node| tree.range(node).start).max();
         Self { tree, places: Places::of(tree), locals: Locals::of(tree), heredocs, methods, last_line_value }
     }
 
-    pub fn route(&self, mutants: &[&Mutant]) -> Vec<Route> {
+    pub fn choose(&self, mutants: &[Edits]) -> Vec<Choice> {
         let mut growth = Growth::default();
-        let mut routes: Vec<Route> = mutants.iter().map(|mutant| self.route_one(mutant, &mut growth)).collect();
-        let first: Vec<usize> = (0..routes.len()).filter(|&index| routes[index].goes_first()).collect();
+        let mut choices: Vec<Choice> = mutants.iter().map(|&mutant| self.choose_one(mutant, &mut growth)).collect();
+        let first: Vec<usize> = (0..choices.len()).filter(|&index| choices[index].goes_first()).collect();
         for index in first {
-            if routes.iter().any(|other| routes[index].misleads(other)) {
-                routes[index].copy = None;
+            if choices.iter().any(|other| choices[index].misleads(other)) {
+                choices[index].copy = None;
             }
         }
-        routes
+        choices
     }
 
-    fn route_one(&self, mutant: &Mutant, growth: &mut Growth) -> Route {
-        let start = mutant.swap.as_ref().unwrap_or(&mutant.edit).range.start;
+    fn choose_one(&self, mutant: Edits, growth: &mut Growth) -> Choice {
+        let start = mutant.swap.unwrap_or(mutant.written).range.start;
         let node = self.places.node_near(start);
         let method = self.methods.holding(node, start);
-        let mut route = Route { node, unit: method.map(|(unit, _)| unit), place: None, copy: None };
-        if self.moves_a_line_value(&mutant.edit) {
-            return Route { unit: None, ..route };
+        let mut choice = Choice { node, unit: method.map(|(unit, _)| unit), place: None, copy: None };
+        if self.moves_a_line_value(mutant.written) {
+            return Choice { unit: None, ..choice };
         }
         let in_scope = growth.mutants.entry(self.locals.scope(node)).or_default();
         *in_scope += 1;
         if *in_scope > MAX_MUTANTS_IN_SCOPE {
-            return route;
+            return choice;
         }
 
         let mut must_hold = node..node;
@@ -100,13 +100,13 @@ impl<'a> Router<'a> {
             let copied = growth.copied_bytes.entry(place.bytes.clone()).or_default();
             let copy = (*copied < self.copy_limit(&place)).then(|| self.copy(&place, edit, &names)).flatten();
             // Once a place holds all that the edit affects, so does every wider one.
-            if route.place.is_none() {
+            if choice.place.is_none() {
                 // A copy that does not parse is taken to lose every name.
                 let names_after = copy.as_ref().map(|copy| copy.names.clone()).unwrap_or_default();
-                match self.locals.reach(&place.nodes, &names, &names_after) {
-                    Reach::Nowhere => route.place = Some(place.clone()),
-                    Reach::Reflection => break,
-                    Reach::Nodes(first, last) => {
+                match self.locals.affected(&place.nodes, &names, &names_after) {
+                    Affected::Nowhere => choice.place = Some(place.clone()),
+                    Affected::Reflection => break,
+                    Affected::Nodes(first, last) => {
                         must_hold = first..last + 1;
                         continue;
                     }
@@ -114,24 +114,24 @@ impl<'a> Router<'a> {
             }
             if let Some(branch) = copy.and_then(|copy| self.branch(&place, &names, copy, method.is_some())) {
                 *copied += branch.text.len();
-                return Route { place: Some(place), copy: Some(branch), ..route };
+                return Choice { place: Some(place), copy: Some(branch), ..choice };
             }
             attempts += 1;
         }
-        route
+        choice
     }
 
     /// The swap's own place if it is one, then the places around the written edit.
-    fn candidates<'m>(&'m self, mutant: &'m Mutant) -> impl Iterator<Item = (Place, &'m Edit)> {
-        let own = mutant.swap.iter().filter(|swap| !swap.text.is_empty()).filter_map(|swap| {
+    fn candidates<'m>(&'m self, mutant: Edits<'m>) -> impl Iterator<Item = (Place, &'m Edit)> {
+        let own = mutant.swap.into_iter().filter(|swap| !swap.text.is_empty()).filter_map(|swap| {
             self.places
                 .around(swap.range.clone())
                 .next()
                 .filter(|place| place.bytes == swap.range)
                 .map(|place| (place, swap))
         });
-        let edit = &mutant.edit;
-        let swapped = &mutant.swap.as_ref().unwrap_or(edit).range;
+        let edit = mutant.written;
+        let swapped = &mutant.swap.unwrap_or(edit).range;
         // A deleted element or statement is not the same as a `nil`, so the place must hold more than that.
         let keeps_code = |place: &Place| place.bytes != edit.range || !edit.text.trim_ascii().is_empty();
         let wider = self.places.around(edit.range.start.min(swapped.start)..edit.range.end.max(swapped.end));
@@ -182,7 +182,7 @@ impl<'a> Router<'a> {
         let is_tracked = in_unit || !copy.defines_methods;
         let keeps_names_apart = copy.names.declared.is_subset(&original.declared)
             && (!goes_first || copy.names.declared.is_disjoint(&original.free))
-            && self.locals.reach(&place.nodes, original, &copy.names) == Reach::Nowhere;
+            && self.locals.affected(&place.nodes, original, &copy.names) == Affected::Nowhere;
         let is_faithful = means_the_same && keeps_its_lines && is_tracked && keeps_names_apart;
         is_faithful.then_some(Branch { text: copy.text?, goes_first, names: copy.names })
     }
@@ -194,7 +194,7 @@ impl<'a> Router<'a> {
     }
 }
 
-impl Route {
+impl Choice {
     fn goes_first(&self) -> bool {
         self.copy.as_ref().is_some_and(|copy| copy.goes_first)
     }

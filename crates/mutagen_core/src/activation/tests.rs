@@ -1,4 +1,5 @@
 use super::*;
+use crate::mutate::selection::tests::{ORDER, all_ids, catalog, catalog_with};
 
 #[test]
 fn splicing_applies_every_edit_and_leaves_other_files_out() {

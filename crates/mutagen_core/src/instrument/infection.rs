@@ -1,4 +1,4 @@
-//! What the probes saw at a site while the unmutated suite ran.
+//! The kinds of input that a probe tells apart, and on which of them a mutant differs from the original.
 
 use serde::{Deserialize, Serialize};
 
@@ -33,14 +33,4 @@ pub enum Watched {
 pub struct Infection {
     pub watched: Watched,
     pub differs_on: Inputs,
-}
-
-/// All that the suite supplied to one mutant's site.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Observation {
-    pub infection: Infection,
-    pub inputs: Inputs,
-    /// A few distinct left and right operands, as Ruby prints them. Only numbers, booleans and nil are kept.
-    pub operands: Vec<(String, String)>,
 }

@@ -6,19 +6,19 @@ use std::ops::Range;
 use lib_ruby_parser::Node;
 
 use super::code::{Code, Layer, Wrap};
+use super::infection::{Infection, Watched};
 use super::observe;
 use super::places::Place;
 use super::tree::Tree;
-use crate::observation::{Infection, Watched};
 
-pub struct Sites {
+pub struct Switches {
     next_probe: u32,
-    sites: Vec<Site>,
+    switches: Vec<Switch>,
     by_place: HashMap<(Range<usize>, bool), usize>,
     load_probe: Option<u32>,
 }
 
-pub struct Site {
+pub struct Switch {
     pub probe: u32,
     place: Place,
     copies_first: bool,
@@ -26,20 +26,20 @@ pub struct Site {
     watched: Vec<Watched>,
 }
 
-impl Sites {
+impl Switches {
     pub fn new(first_probe: u32) -> Self {
-        Self { next_probe: first_probe, sites: Vec::new(), by_place: HashMap::new(), load_probe: None }
+        Self { next_probe: first_probe, switches: Vec::new(), by_place: HashMap::new(), load_probe: None }
     }
 
     pub fn next_probe(&self) -> u32 {
         self.next_probe
     }
 
-    pub fn at(&mut self, place: &Place, copies_first: bool) -> &mut Site {
-        let index = *self.by_place.entry((place.bytes.clone(), copies_first)).or_insert(self.sites.len());
-        if index == self.sites.len() {
+    pub fn at(&mut self, place: &Place, copies_first: bool) -> &mut Switch {
+        let index = *self.by_place.entry((place.bytes.clone(), copies_first)).or_insert(self.switches.len());
+        if index == self.switches.len() {
             let probe = self.new_probe();
-            self.sites.push(Site {
+            self.switches.push(Switch {
                 probe,
                 place: place.clone(),
                 copies_first,
@@ -47,7 +47,7 @@ impl Sites {
                 watched: Vec::new(),
             });
         }
-        &mut self.sites[index]
+        &mut self.switches[index]
     }
 
     /// A probe that runs before anything else in the file.
@@ -59,10 +59,10 @@ impl Sites {
     pub fn wraps(&self, tree: &Tree) -> Vec<Wrap> {
         let load = |probe| Wrap::first_in(Some(tree.node(0)), 0, Code::default().if_armed(probe, "hit", ""));
         let mut wraps: Vec<Wrap> = self.load_probe.map(load).into_iter().collect();
-        for site in &self.sites {
-            wraps.push(site.switch(tree));
+        for switch in &self.switches {
+            wraps.push(switch.wrap(tree));
             wraps.extend(
-                site.watched.iter().flat_map(|&watched| observe::wraps(tree, &site.place, site.probe, watched)),
+                switch.watched.iter().flat_map(|&watched| observe::wraps(tree, &switch.place, switch.probe, watched)),
             );
         }
         wraps
@@ -74,7 +74,7 @@ impl Sites {
     }
 }
 
-impl Site {
+impl Switch {
     pub fn add_branch(&mut self, copy: Vec<u8>) -> u32 {
         self.copies.push(copy);
         self.copies.len() as u32
@@ -89,7 +89,7 @@ impl Site {
 
     /// `(unless PROBE then ORIGINAL; else COPIES end)`. A branch is quicker than a `case`, and the parentheses keep
     /// `unless` from being read as a modifier.
-    fn switch(&self, tree: &Tree) -> Wrap {
+    fn wrap(&self, tree: &Tree) -> Wrap {
         let has_clauses = matches!(tree.node(self.place.nodes.start), Node::Rescue(_) | Node::Ensure(_));
         let (begin, end) = if has_clauses { ("begin ", "; end") } else { ("", "") };
         let test = |keyword: &str| Code::new(keyword).if_armed(self.probe, "hit", "").text(" then ");

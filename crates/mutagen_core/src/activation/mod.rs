@@ -1,5 +1,8 @@
 //! The sources that put selected mutants into any Ruby process, or that record which of them it reaches.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashSet;
 
 use crate::instrument::Layout;
@@ -38,7 +41,9 @@ impl Activation {
     /// Each file with probes at its mutants, none of which is ever switched on.
     pub fn tracked(catalog: &Catalog, ids: &HashSet<String>) -> Self {
         let chosen = by_file(catalog, |mutant| ids.contains(&mutant.id) && mutant.ignored.is_none());
-        let layouts = in_parallel(&chosen, |(file, mutants)| Layout::of(&file.source, mutants));
+        let layouts = in_parallel(&chosen, |(file, mutants)| {
+            Layout::of(&file.source, mutants.iter().map(|mutant| mutant.edits()))
+        });
         let mut activation = Self::default();
         for ((file, mutants), layout) in chosen.iter().zip(layouts) {
             let first = activation.probes.len();

@@ -31,7 +31,7 @@ pub struct DiffPaths {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Changes {
+pub struct ChangedLines {
     edited: BTreeMap<String, Vec<FileChange>>,
     untracked: BTreeSet<String>,
 }
@@ -53,7 +53,7 @@ struct NewLine {
     added: bool,
 }
 
-impl Changes {
+impl ChangedLines {
     /// An empty diff changes nothing. Any other text that is not a diff is an error, never an empty pass.
     pub fn parse(bytes: &[u8], paths: &DiffPaths) -> Result<Self, DiffError> {
         let text = encoding_rs::UTF_8.decode(bytes).0;

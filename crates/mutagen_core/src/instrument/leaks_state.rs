@@ -61,10 +61,10 @@ const DEFINING: [&str; 7] =
 const FRESH: [&str; 14] =
     ["new", "dup", "clone", "deep_dup", "all", "first", "last", "keys", "values", "to_s", "name", "now", "read", "+@"];
 
-pub struct Lasting {
+pub struct StateLeaks {
     /// For each node, its method, or else its outermost block.
     regions: Vec<Option<usize>>,
-    lasting: HashSet<usize>,
+    leaks: HashSet<usize>,
     /// By region: the names of the methods that work out what it writes.
     suppliers: HashMap<usize, Vec<String>>,
     /// For each node, whether it is part of a class's `@memo ||= value`.
@@ -78,7 +78,7 @@ struct Context {
     self_lasts_in_methods: bool,
 }
 
-impl Lasting {
+impl StateLeaks {
     pub fn of(tree: &Tree) -> Self {
         let regions = tree.inherit(is_method(tree.node(0)).then_some(0), |outer, parent, child| {
             let opens_block = block_call(tree.node(parent)).is_some_and(|call| !is(call, tree.node(child)));
@@ -86,12 +86,12 @@ impl Lasting {
         });
         let contexts = tree.inherit(Context::default(), |outer, parent, _| outer.inside(tree, parent));
 
-        let mut lasting = HashSet::new();
+        let mut leaks = HashSet::new();
         let mut suppliers: HashMap<usize, Vec<String>> = HashMap::new();
         let mut writers = HashSet::new();
         for (index, _) in tree.nodes().filter(|&(index, _)| contexts[index].writes(tree, index)) {
             let Some(region) = regions[index] else { continue };
-            lasting.insert(region);
+            leaks.insert(region);
             let write = whole_write(tree, index);
             let calls = tree.subtree(write).skip(1).filter_map(|inner| call(tree.node(inner)));
             let names = calls.map(|(_, name)| name).filter(|name| !name.starts_with("to_"));
@@ -103,12 +103,12 @@ impl Lasting {
         for (index, node) in tree.nodes() {
             let supplies = method_name(node).is_some_and(|name| supplier_names.contains(name));
             let delegates = matches!(call(node), Some((None | Some(Node::Self_(_)), name)) if writers.contains(name));
-            lasting.extend(regions[index].filter(|_| supplies || delegates || restores_state(tree, index)));
+            leaks.extend(regions[index].filter(|_| supplies || delegates || restores_state(tree, index)));
         }
         let in_memo = tree.inherit(false, |outer, _, index| {
             outer || matches!(tree.node(index), Node::OrAsgn(memo) if contexts[index].outlives(&memo.recv))
         });
-        Self { regions, lasting, suppliers, in_memo }
+        Self { regions, leaks, suppliers, in_memo }
     }
 
     pub fn suppliers_of(&self, method: usize) -> Vec<String> {
@@ -116,7 +116,7 @@ impl Lasting {
     }
 
     pub fn around(&self, node: usize) -> bool {
-        self.in_memo[node] || self.regions[node].is_some_and(|region| self.lasting.contains(&region))
+        self.in_memo[node] || self.regions[node].is_some_and(|region| self.leaks.contains(&region))
     }
 }
 
