@@ -115,6 +115,23 @@ RSpec.describe Oracle do
     end
   end
 
+  describe OracleSample do
+    include InProcess
+
+    it "draws by ORACLE_SEED, and names it beside a contradicted verdict" do
+      wrong = (1..9).map { mutant("Survived", 1, 17..22, "#{_1}0") }
+      edits = Oracle::Edit.all_in(report(source, *wrong))
+      oracle = Oracle.new(minitest.root, command: "grep -q 'a + b' lib/sum.rb")
+      first, again, other = %w[7 7 8].map do |seed|
+        with_environment("ORACLE_SEED" => seed) { described_class.contradicted(oracle, edits, sample: 2) }
+      end
+
+      expect(first).to all(start_with("With ORACLE_SEED=7: lib/sum.rb:1")).and have_attributes(size: 2)
+      expect(again).to eq first
+      expect(other.map { _1[/ 1-\d0 /] }).not_to eq(first.map { _1[/ 1-\d0 /] })
+    end
+  end
+
   describe Oracle::CLI do
     it "runs the given commands with each job's environment, and prints what differs" do
       verdicts = report(source, mutant("Killed", 1, 19..20, "*"), mutant("Killed", 1, 19..20, "-"))

@@ -41,8 +41,7 @@ class Hazard
   # One oracle serves both job counts, so the plain suite runs once per mutant.
   def disagreements(edits)
     @oracle ||= Oracle.new(@new_project.call.root, env: @env, **@oracle_options)
-    sample = Oracle::Selection.new(sample: SAMPLE == "all" ? nil : Integer(SAMPLE)).from(edits)
-    @oracle.check(sample).reject(&:agrees?).map(&:to_s)
+    OracleSample.contradicted(@oracle, edits, sample: SAMPLE == "all" ? nil : Integer(SAMPLE))
   end
 end
 

@@ -57,7 +57,6 @@ module RailsHelpers
   def contradicted(project, result, sample:, **oracle_options)
     edits = Oracle::Edit.all_in(result.report)
     limits = ENV.fetch("ORACLE_SAMPLE", nil) == "all" ? {} : { sample: sample, load_time: sample / 2 }
-    edits = Oracle::Selection.new(**limits).from(edits)
-    Oracle.new(project.root, jobs: 2, **oracle_options).check(edits).reject(&:agrees?).map(&:to_s)
+    OracleSample.contradicted(Oracle.new(project.root, jobs: 2, **oracle_options), edits, **limits)
   end
 end
