@@ -2,6 +2,7 @@
 
 mod controller;
 mod generated;
+mod large;
 mod project;
 mod reuse;
 mod unreliable;

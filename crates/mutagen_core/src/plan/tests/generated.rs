@@ -8,6 +8,8 @@ use crate::model::findings::Status;
 use crate::plan::order::Ending;
 
 const PROJECTS: u64 = 40;
+const LARGE_PROJECTS: u64 = 10;
+const UNRELATED_TESTS: usize = 1001;
 const EDITS: usize = 3;
 
 #[test]
@@ -15,7 +17,7 @@ fn every_verdict_is_the_plain_suites_with_or_without_a_cache() {
     let projects = std::env::var("MUTAGEN_TEST_CASES").map_or(PROJECTS, |count| count.parse().unwrap());
     for seed in 0..projects {
         let mut random = Rng::with_seed(seed);
-        let mut project = random_project(&mut random);
+        let mut project = random_project(&mut random, 0);
         let mut cache = Vec::new();
         for edits in 0..=EDITS {
             let run = project.run_with(&cache, &[]).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
@@ -28,12 +30,29 @@ fn every_verdict_is_the_plain_suites_with_or_without_a_cache() {
     }
 }
 
+#[test]
+fn in_a_large_suite_the_related_tests_give_the_plain_suites_verdicts() {
+    for seed in 0..LARGE_PROJECTS {
+        let mut random = Rng::with_seed(seed);
+        let mut project = random_project(&mut random, UNRELATED_TESTS);
+        for test in &mut project.tests {
+            *(if random.bool() { &mut test.names_the_class } else { &mut test.uses_the_class }) = true;
+        }
+        project.tests.extend(vec![calling(&[]); UNRELATED_TESTS]);
+        let run = project.run_with(&[], &[]).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
+        let truth = (0..project.methods.len()).map(|method| detected_alike(plain_verdict(&project, method)));
+        let verdicts: Vec<Status> = run.statuses().into_iter().map(detected_alike).collect();
+        assert_eq!(verdicts, truth.collect::<Vec<_>>(), "seed {seed}");
+    }
+}
+
 /// A mutant that fails one test and hangs another gets the verdict of whichever runs first.
 fn detected_alike(status: Status) -> Status {
     if status == Status::Timeout { Status::Killed } else { status }
 }
 
-fn random_project(random: &mut Rng) -> Project {
+/// In a slow suite a test needs only tests of its own file: no others are looked for there.
+fn random_project(random: &mut Rng, tests_to_come: usize) -> Project {
     let kind = |random: &mut Rng| {
         *[Kind::Memoized, Kind::CacheHit, Kind::Lasting, Kind::AtLoad].get(random.usize(..12)).unwrap_or(&Kind::Plain)
     };
@@ -43,9 +62,14 @@ fn random_project(random: &mut Rng) -> Project {
     let tests = if random.u8(..8) == 0 { 60 } else { random.usize(1..12) };
     project.tests = (0..tests).map(|_| random_test(&project, random)).collect();
     project.shuffled = random.bool();
+    project.tests_per_file = random.usize(1..=4);
+    // A slow suite is not simply run again whole, and its tests are too dear to repeat.
+    project.test_seconds = *random.choice(&[0.001, 0.001, 0.3, 8.0]).unwrap();
+    let slow = project.test_seconds * (tests + tests_to_come + EDITS) as f64 >= 60.0;
     for (number, test) in project.tests.iter_mut().enumerate().filter(|_| !project.shuffled) {
+        let first_needed = if slow { number - number % project.tests_per_file } else { 0 };
         test.quirk = match random.u8(..12) {
-            0 if number > 0 => Some(Quirk::Needs(random.usize(..number))),
+            0 if number > first_needed => Some(Quirk::Needs(random.usize(first_needed..number))),
             1 if number + 1 < tests => Some(Quirk::SpoiltBy(random.usize(number + 1..tests))),
             _ => None,
         };

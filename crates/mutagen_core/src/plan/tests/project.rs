@@ -68,13 +68,20 @@ pub struct Test {
     pub effects: BTreeMap<usize, Effect>,
     pub quirk: Option<Quirk>,
     pub revision: u32,
+    /// Its file names the class.
+    pub names_the_class: bool,
+    /// It makes a record of the class, as Rails would report.
+    pub uses_the_class: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Project {
     pub methods: Vec<Method>,
-    /// In the usual order, each in a file of its own.
+    /// In the usual order.
     pub tests: Vec<Test>,
+    pub tests_per_file: usize,
+    /// Of each test.
+    pub test_seconds: f64,
     /// The methods that the suite's last hook calls. It catches their mutants.
     pub last_hook: Vec<usize>,
     pub settings: RunSettings,
@@ -90,10 +97,6 @@ pub struct Project {
 
 pub fn calling(methods: &[usize]) -> Test {
     Test { calls: methods.to_vec(), ..Test::default() }
-}
-
-pub fn test_file(test: usize) -> String {
-    format!("spec/t{test}_spec.rb")
 }
 
 impl Test {
@@ -121,6 +124,8 @@ impl Project {
             methods: kinds.iter().map(|&kind| Method { kind, ..Method::default() }).collect(),
             tests: tests.into_iter().collect(),
             settings: serde_json::from_value(settings).unwrap(),
+            tests_per_file: 1,
+            test_seconds: 0.001,
             last_hook: Vec::new(),
             jobs: 1,
             shuffled: false,
@@ -142,14 +147,24 @@ impl Project {
         let codebase = Codebase::new(&catalog, &selected, Vec::new());
         assert_eq!(codebase.targets.len(), self.methods.len());
 
-        let tests: Vec<Source> = (self.tests.iter().enumerate())
-            .map(|(number, test)| {
-                Source::new(test_file(number), format!("describe(:a) {{ it {{ {} }} }}", test.revision))
-            })
-            .collect();
+        let tests = self.test_sources();
         let inputs = BTreeMap::from([("data.yml".to_owned(), Digest::of(self.data_revision.to_le_bytes()))]);
         let cache = Cache::open(stored, Snapshot::of(&codebase, &tests, inputs), &codebase);
         Run::new(self.settings.clone(), codebase, tests, cache)
+    }
+
+    pub fn test_file(&self, test: usize) -> String {
+        format!("spec/t{}_spec.rb", test / self.tests_per_file)
+    }
+
+    fn test_sources(&self) -> Vec<Source> {
+        let example =
+            |test: &Test| format!("it {{ [{}, {}] }}; ", test.revision, if test.names_the_class { "Shop" } else { "" });
+        let file = |(number, tests): (usize, &[Test])| {
+            let examples: String = tests.iter().map(example).collect();
+            Source::new(self.test_file(number * self.tests_per_file), format!("describe(:a) {{ {examples}}}"))
+        };
+        self.tests.chunks(self.tests_per_file).enumerate().map(file).collect()
     }
 
     fn source(&self) -> Source {

@@ -4,11 +4,9 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde_json::{Value, json};
 
-use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE, test_file};
+use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE};
 use crate::model::findings::Status;
 use crate::plan::order::{Ending, Host, Order, TestId};
-
-const TEST_SECONDS: f64 = 0.001;
 
 /// The memory of one process, which its forks inherit.
 #[derive(Clone, Default)]
@@ -97,7 +95,7 @@ impl<'project> Worker<'project> {
     pub fn boot(&mut self) -> Vec<u8> {
         let tests = (0..self.project.tests.len()).map(|test| {
             let name = format!("t{test}");
-            json!({ "key": name, "name": name, "files": [format!("{ROOT}/{}", test_file(test))], "line": 1 })
+            json!({ "key": name, "name": name, "files": [format!("{ROOT}/{}", self.project.test_file(test))], "line": 1 })
         });
         let tests: Vec<Value> = tests.collect();
         self.write("suite", json!({ "tests": tests, "shuffled": self.project.shuffled, "libraries": ["/gems/"] }));
@@ -205,12 +203,13 @@ impl<'project> Worker<'project> {
     fn finish_test(&mut self, process: &mut Process, test: TestId, order: &Order, company: &[TestId], failed: bool) {
         let probes = self.drain(process);
         let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
-        let inputs = vec![0; probes.len()];
+        let (seconds, inputs) = (self.project.test_seconds, vec![0; probes.len()]);
+        let classes = Vec::from_iter(self.project.tests[test as usize].uses_the_class.then_some("Shop"));
         self.write(
             "finished",
-            json!({ "seconds": TEST_SECONDS, "failure": failure, "probes": probes, "inputs": inputs }),
+            json!({ "seconds": seconds, "failure": failure, "probes": probes, "inputs": inputs, "classes": classes }),
         );
-        if failed && TEST_SECONDS < order.retry_within {
+        if failed && seconds < order.retry_within {
             let again = self.run_test(process, test, order, company);
             self.write(if again.is_some() { "failed_again" } else { "passed_again" }, json!({}));
         } else if !failed && order.trace.is_some_and(|trace| trace.repeat_seconds.is_some()) {
@@ -218,7 +217,7 @@ impl<'project> Worker<'project> {
             self.run_test(process, test, order, company);
             let again = self.drain(process);
             let changed: Vec<u32> = (&BTreeSet::from_iter(probes) ^ &BTreeSet::from_iter(again)).into_iter().collect();
-            self.write("repeated", json!({ "seconds": TEST_SECONDS, "changed": changed }));
+            self.write("repeated", json!({ "seconds": seconds, "changed": changed }));
         }
     }
 
