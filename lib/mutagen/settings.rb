@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "etc"
+require_relative "settings/table"
 require_relative "settings/values"
 
 module Mutagen
@@ -12,23 +13,6 @@ module Mutagen
     RESULTS = "mutagen-results"
     BASELINE = ".mutagen-baseline.json"
 
-    # Each setting's default, and the method of Values that reads it with any further arguments.
-    SCHEMA = {
-      include: [nil, :globs], exclude: [nil, :globs],
-      operators: [[], :operators], disabled_filters: [[], :names], skip_calls: [[], :words], skip_subjects: [[], :list],
-      since: [nil, :text], in_diff: [nil, :text], only: [[], :list], skip: [[], :list],
-      sample: [nil, :amount], seed: [0, :seed], shard: [nil, :shard],
-      jobs: [nil, :jobs], test_runner: [nil, :test_runner], tests: [[], :globs], test_command: [nil, :text],
-      coverage: [true, :coverage], incremental: [true, :boolean], cache_path: [".mutagen_cache.json", :text],
-      timeout_multiplier: [3.0, :multiplier], minimum_timeout: [5.0, :seconds], boot_timeout: [300.0, :seconds],
-      memory_limit: [2 << 30, :bytes], load_time: [nil, :choice, %w[all related skip]],
-      ignore_failing: [false, :boolean], matrix: [false, :boolean], require: [nil, :text],
-      fail_under: [80.0, :percentage], score: ["all", :choice, %w[all covered]], baseline: [nil, :text],
-      output: [nil, :text], format: ["text", :choice, %w[text json markdown github sarif html]],
-      color: [nil, :boolean], config: [nil, :text], report: [nil, :text],
-      annotations: [true, :boolean], diff: [false, :boolean], rerun: [false, :boolean], force: [false, :boolean]
-    }.freeze
-
     # `flags` are values that `read` has given.
     def self.load(flags = {})
       path = flags[:config] || CONFIG_FILES.find { |name| File.exist?(name) }
@@ -37,10 +21,16 @@ module Mutagen
 
     # Turns text as the user typed it into the setting's value. `origin` names the flag or key in errors.
     def self.read(name, typed, origin)
-      _, reader, *arguments = SCHEMA.fetch(name)
+      reader, *arguments = TABLE.fetch(name).reader
       Values.public_send(reader, typed, *arguments)
     rescue Values::Invalid => e
       raise UsageError, "#{origin}: #{e.message}"
+    end
+
+    # The names of the settings that TABLE gives that use.
+    def self.names_for(use)
+      names = TABLE.select { |_, definition| definition.uses.include?(use) }.keys
+      names.empty? ? raise(ArgumentError, "no setting has the use #{use.inspect}") : names
     end
 
     def initialize(values = {}, flagged = [])
@@ -54,8 +44,13 @@ module Mutagen
     def given?(name) = @values.key?(name)
     def flagged?(name) = @flagged.include?(name)
 
-    (SCHEMA.keys - %i[jobs output baseline]).each do |name|
-      define_method(name) { @values.fetch(name) { SCHEMA[name].first } }
+    def values_for(use) = Settings.names_for(use).to_h { |name| [name, public_send(name)] }
+
+    # The reports, the baseline, the diff and the configuration, as far as they are named.
+    def own_files = [*values_for(:file).values, html_output].compact
+
+    (TABLE.keys - %i[jobs output baseline]).each do |name|
+      define_method(name) { @values.fetch(name) { TABLE[name].default } }
     end
 
     def jobs = @values[:jobs] || Etc.nprocessors

@@ -45,6 +45,6 @@ RSpec.describe Mutagen::CLI::Flags do
   end
 
   it "gives every flag's value to a setting" do
-    expect(Mutagen::Settings::SCHEMA.keys).to include(*described_class::ALL.values.map(&:setting).uniq)
+    expect(Mutagen::Settings::TABLE.keys).to include(*described_class::ALL.values.map(&:setting).uniq)
   end
 end

@@ -75,6 +75,22 @@ RSpec.describe "the commands that read saved reports" do
       expect(call(project, "merge")).to be_refused_with("name the shards' reports")
     end
 
+    it "refuses shards that loaded different hooks" do
+      save_shards
+      project.write(".mutagen.yml", "#{project.read(".mutagen.yml")}\nrequire: hooks.rb\n")
+      save_report(project, "shards/2/part.json", "--shard", "2/2")
+      expect(call(project, "merge", "shards")).to be_refused_with('require is "hooks.rb", not null')
+    end
+
+    it "joins a shard that does not record `require` with one that does not set it" do
+      save_shards
+      older = JSON.parse(project.read("shards/1/part.json"))
+      older.dig("mutagen", "run", "settings").delete("require") { raise KeyError, "`require` was not recorded" }
+      project.write("shards/1/part.json", JSON.generate(older))
+      expect(call(project, "merge", "shards", "--output", "all.json")).to exit_with(1)
+      expect(by_place(JSON.parse(project.read("all.json")))).to eq(Shop::VERDICTS)
+    end
+
     it "takes the gate from the shards unless it is given one, or their minimum is 0" do
       { "sixty" => 60, "zero" => 0 }.each do |folder, minimum|
         project.write(".mutagen.yml", "mutators: arithmetic\nfail_under: #{minimum}\nscore: covered\n")

@@ -93,6 +93,13 @@ RSpec.describe Mutagen::Settings do
     it("refuses #{yaml.inspect}") { expect { settings(yaml) }.to raise_error(Mutagen::UsageError, including(message)) }
   end
 
+  it "drops the cache, and refuses to merge, for the keys that the manual says" do
+    names = described_class::ConfigFile::KEYS
+    keys = ->(row) { names.values_at(*manual[/^\| #{row} \|.*/].scan(/`([\w.]+)`/).flatten) }
+    expect(described_class.names_for(:cache)).to contain_exactly(*keys["Verdicts"], :matrix)
+    expect(described_class.names_for(:merge)).to match_array(keys["Verdicts"] + keys["Which mutants there are"])
+  end
+
   it "lets flags win" do
     expect(settings("fail_under: 50\nsampling: 10%", fail_under: 60, sample: nil))
       .to have_attributes(fail_under: 60, sample: nil)

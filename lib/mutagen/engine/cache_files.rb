@@ -5,11 +5,6 @@ module Mutagen
     # The cache on disk: a document that is replaced whole, and beside it a log that takes each verdict as it comes,
     # so that even SIGKILL loses none.
     class CacheFiles
-      DECISIVE_SETTINGS = %i[
-        tests test_command require load_time ignore_failing matrix timeout_multiplier minimum_timeout memory_limit
-      ].freeze
-      FILE_SETTINGS = %i[output html_output baseline in_diff config].freeze
-
       def initialize(project, settings, suite, progress, enabled:)
         @project = project
         @settings = settings
@@ -64,14 +59,14 @@ module Mutagen
 
       def log_path = "#{@path}.log"
 
-      def outputs = [@path, log_path, *FILE_SETTINGS.filter_map { |name| @settings.public_send(name) }]
+      def outputs = [@path, log_path, *@settings.own_files]
 
       def read_both = [@path, log_path].map { |path| File.file?(path) ? Files.read(path, "the cache") : "" }
 
       def outside(files) = files.to_h { |file| [file, @inputs.digest_of(file)] }
 
       def setting_digests
-        values = DECISIVE_SETTINGS.to_h { |name| [name, @settings.public_send(name)] }
+        values = @settings.values_for(:cache)
         values.merge(test_runner: @suite.framework, coverage: @settings.coverage != false)
               .to_h { |name, value| ["the setting #{name}", Core.digest([JSON.generate([value])])] }
       end

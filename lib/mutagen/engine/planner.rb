@@ -4,8 +4,6 @@ module Mutagen
   class Engine
     # The core's planner (plan/mod.rs), spoken to in Ruby values.
     class Planner
-      PASSED_ON = %i[load_time timeout_multiplier minimum_timeout boot_timeout ignore_failing matrix].freeze
-
       attr_reader :core
 
       def initialize(project, settings, catalog, suite:, cache:, verify:)
@@ -44,7 +42,7 @@ module Mutagen
 
       def options_for(settings, paths)
         real_paths = paths.to_h { |path| [path, File.realpath(@project.path(path))] }
-        PASSED_ON.to_h { |name| [name, settings.public_send(name)] }.merge(
+        settings.values_for(:planner).merge(
           root: @project.root, linked: real_paths.reject { |path, real| real == @project.path(path) },
           coverage: settings.coverage != false, by_command: !settings.test_command.nil?
         )

@@ -4,10 +4,6 @@ module Mutagen
   class Project
     # What a report records of how its run was asked for. `merge` compares it, so nothing here depends on the machine.
     class RunInfo
-      JUDGING = %w[
-        test_runner tests test_command coverage load_time ignore_failing timeout_multiplier minimum_timeout memory_limit
-      ].freeze
-
       def initialize(project, settings, targets)
         @project = project
         @settings = settings
@@ -15,9 +11,8 @@ module Mutagen
       end
 
       def to_h(mutation)
-        judging = JUDGING.to_h { |name| [name, @settings.public_send(name)] }
         {
-          settings: { **mutation, **judging, "project" => @project.digest },
+          settings: { **@settings.values_for(:merge), **mutation, project: @project.digest },
           narrowed: [*narrowed_mutants, *only("the tests in", @settings.tests)],
           scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix,
           gate: { failUnder: @settings.fail_under, score: @settings.score }

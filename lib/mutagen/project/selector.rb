@@ -16,7 +16,7 @@ module Mutagen
       def select(arguments, judging: false)
         targets = Targets.new(@project, arguments)
         changes = changes_in(targets.paths)
-        selection = { lines: targets.lines, **%i[only skip sample seed shard].to_h { [_1, @settings.public_send(_1)] } }
+        selection = { lines: targets.lines, **@settings.values_for(:selection) }
         run = RunInfo.new(@project, @settings, targets).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
         refuse_unparsed(catalog) if catalog.paths.empty? && !changes
@@ -27,7 +27,7 @@ module Mutagen
 
       # Mutants of a saved report, made again as its run made them.
       def again(report, **selection)
-        saved = JSON.parse(report.run_json)["settings"].slice(*mutation.keys)
+        saved = JSON.parse(report.run_json, symbolize_names: true)[:settings].slice(*mutation.keys)
         build(report.paths.select { |path| File.file?(@project.path(path)) }, saved, selection)
       end
 
@@ -46,16 +46,14 @@ module Mutagen
 
       private
 
-      def mutation
-        { "rails" => @project.rails?,
-          **%w[operators disabled_filters skip_calls skip_subjects].to_h { [_1, @settings.public_send(_1).sort] } }
-      end
+      # Sorted, so that shards agree whatever order each was given.
+      def mutation = { rails: @project.rails?, **@settings.values_for(:mutation).transform_values(&:sort) }
 
       def each_search(ids)
         yield build(@project.source_paths, mutation, { ids: ids })
         saved = SavedReports.new(@settings).latest
         yield again(saved, ids: ids) if saved
-        yield build(@project.ruby_paths, mutation.merge("operators" => ["all"]), { ids: ids })
+        yield build(@project.ruby_paths, mutation.merge(operators: ["all"]), { ids: ids })
       end
 
       def build(paths, mutation, selection, changes: nil, run: {})

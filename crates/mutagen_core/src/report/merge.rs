@@ -70,7 +70,9 @@ impl Part {
             ("the scope", json!(run.scope)),
             ("what narrowed the run", json!(run.narrowed)),
         ];
-        run.settings.iter().map(|(key, value)| (key.as_str(), value.clone())).chain(own).collect()
+        // A setting that an earlier release did not record counts as not set.
+        let recorded = run.settings.iter().filter(|(_, value)| !value.is_null());
+        recorded.map(|(key, value)| (key.as_str(), value.clone())).chain(own).collect()
     }
 
     fn check_against(&self, first: &Self) -> Result<(), MergeError> {

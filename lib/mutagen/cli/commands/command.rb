@@ -5,8 +5,6 @@ module Mutagen
     module Commands
       # What the commands share. Each defines `call`, which gives the exit status.
       class Command
-        INHERITED = %i[test_runner test_command ignore_failing].freeze
-
         def initialize(flags:, arguments:, console:)
           @flags = flags
           @arguments = arguments
@@ -40,7 +38,7 @@ module Mutagen
         # Judges afresh, with the test runner of the saved report's run unless another is set.
         def rejudge(catalog, saved, show_output: false)
           recorded = saved ? JSON.parse(saved.run_json, symbolize_names: true)[:settings] : {}
-          inherited = recorded.slice(*INHERITED.reject { |name| settings.given?(name) })
+          inherited = recorded.slice(*Settings.names_for(:rejudge).reject { |name| settings.given?(name) })
           engine_for(catalog, settings.with(**inherited)).verify(show_output: show_output)
         end
 

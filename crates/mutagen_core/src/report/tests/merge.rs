@@ -60,6 +60,16 @@ fn a_shard_with_other_settings_is_named_with_the_setting() {
 }
 
 #[test]
+fn a_setting_that_a_shard_lacks_counts_as_not_set() {
+    let mut mixed = shards();
+    mixed[1].1.mutagen.run.settings.insert("require".into(), serde_json::Value::Null);
+    assert_eq!(merge(mixed.clone()), merge(shards()));
+
+    mixed[2].1.mutagen.run.settings.insert("require".into(), "hooks.rb".into());
+    assert_has(&merge(mixed).unwrap_err().to_string(), "require is \"hooks.rb\", not null");
+}
+
+#[test]
 fn shards_that_share_a_mutant_are_refused() {
     assert_has(&refusal(|shards| shards[1].1.files = shards[0].1.files.clone()), "both hold mutant");
 }

@@ -1,0 +1,68 @@
+# frozen_string_literal: true
+
+module Mutagen
+  # Every setting: its default, how it is read, and what depends on it.
+  class Settings
+    # `reader` is the method of Values that reads what the user typed, with any further arguments. `uses` are among:
+    #
+    #   :cache      Cached verdicts are dropped when it changes.
+    #   :merge      A report records it, and `merge` refuses shards that differ in it.
+    #   :mutation   It decides which mutants a file has.
+    #   :selection  It chooses among those mutants. Reports describe the choice, and `merge` compares that.
+    #   :planner    The planner is given it as it stands.
+    #   :rejudge    `verify` and `show --rerun` take it from the saved report, unless it is given.
+    #   :file       It names a file of Mutagen's own, on which no test depends.
+    Definition = Struct.new(:default, :reader, :uses)
+
+    # A setting that can change a verdict must have both of these uses.
+    verdicts = %i[cache merge]
+
+    TABLE = {
+      include: [nil, :globs],
+      exclude: [nil, :globs],
+      operators: [[], :operators, :mutation, :merge],
+      disabled_filters: [[], :names, :mutation, :merge],
+      skip_calls: [[], :words, :mutation, :merge],
+      skip_subjects: [[], :list, :mutation, :merge],
+
+      since: [nil, :text],
+      in_diff: [nil, :text, :file],
+      only: [[], :list, :selection],
+      skip: [[], :list, :selection],
+      sample: [nil, :amount, :selection],
+      seed: [0, :seed, :selection],
+      shard: [nil, :shard, :selection],
+
+      test_runner: [nil, :test_runner, *verdicts, :rejudge],
+      test_command: [nil, :text, *verdicts, :rejudge],
+      tests: [[], :globs, *verdicts],
+      require: [nil, :text, *verdicts],
+      coverage: [true, :coverage, *verdicts],
+      load_time: [nil, [:choice, %w[all related skip]], *verdicts, :planner],
+      ignore_failing: [false, :boolean, *verdicts, :planner, :rejudge],
+      timeout_multiplier: [3.0, :multiplier, *verdicts, :planner],
+      minimum_timeout: [5.0, :seconds, *verdicts, :planner],
+      memory_limit: [2 << 30, :bytes, *verdicts],
+      # It changes only which failing tests are listed. Reports have a field for it, which `merge` compares.
+      matrix: [false, :boolean, :cache, :planner],
+      boot_timeout: [300.0, :seconds, :planner],
+      jobs: [nil, :jobs],
+      incremental: [true, :boolean],
+      cache_path: [".mutagen_cache.json", :text],
+
+      fail_under: [80.0, :percentage],
+      score: ["all", [:choice, %w[all covered]]],
+      baseline: [nil, :text, :file],
+      output: [nil, :text, :file],
+      format: ["text", [:choice, %w[text json markdown github sarif html]]],
+      color: [nil, :boolean],
+      annotations: [true, :boolean],
+
+      config: [nil, :text, :file],
+      report: [nil, :text],
+      diff: [false, :boolean],
+      rerun: [false, :boolean],
+      force: [false, :boolean]
+    }.transform_values { |default, reader, *uses| Definition.new(default, Array(reader), uses).freeze }.freeze
+  end
+end
