@@ -5,6 +5,7 @@ source "https://rubygems.org"
 gemspec
 
 # The lower bounds are Debian 12's versions, so that `bundle install --local` resolves there.
+gem "cucumber", ">= 2.4"
 gem "minitest", ">= 5.15"
 gem "rake", "~> 13.0"
 gem "rbs", ">= 2.1"

@@ -1,4 +1,4 @@
-//! The steps of the features in tests/features, which call the catalog as the gem does.
+//! The steps of the features in tests/features/catalog, which call the catalog as the gem does.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -8,7 +8,7 @@ use mutagen_core::mutate::catalog::{Catalog, MutatedFile, MutationSettings, Sett
 use mutagen_core::mutate::mutant::Mutant;
 use mutagen_core::syntax::Source;
 
-const FEATURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/features");
+const FEATURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/features/catalog");
 
 #[derive(Debug, Default, World)]
 struct Project {
