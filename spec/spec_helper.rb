@@ -13,4 +13,5 @@ RSpec.configure do |config|
   config.include ProjectHelpers
   config.before(:example, :debian_only) { skip "needs Debian's Ruby" } unless RbConfig::CONFIG["prefix"] == "/usr"
   config.after(:suite) { TempProject.remove_all }
+  TypeChecker.watch(config, File.expand_path("../sig", __dir__)) if ENV.key?("CHECK_TYPES")
 end

@@ -101,7 +101,7 @@ RSpec.describe Mutagen::Settings do
   end
 
   it "lets flags win" do
-    expect(settings("fail_under: 50\nsampling: 10%", fail_under: 60, sample: nil))
+    expect(settings("fail_under: 50\nsampling: 10%", fail_under: 60.0, sample: nil))
       .to have_attributes(fail_under: 60, sample: nil)
   end
 end
