@@ -63,6 +63,11 @@ RSpec.describe Mutagen::Settings do
     "memory_limit: 512" => { memory_limit: 512 << 20 },
     "memory_limit: 536870912" => { memory_limit: 512 << 20 },
     "base: &base\n  seed: 1\n  fail_under: 50\nfail_under: 60\n<<: *base" => { seed: 1, fail_under: 60 },
+    "a: &a {seed: 1}\nb: &b {seed: 2, parallel: 2}\n<<: [*a, *b]" => { seed: 1, jobs: 2 },
+    "<<: {seed: &n 3, parallel: 1}\nparallel: *n" => { seed: 3, jobs: 3 },
+    "ours: &ours {enabled: [body]}\nmutators:\n  <<: *ours" => { operators: %w[body] },
+    "seed: !ruby/object:Object 010\nexclude: !ruby/array:Set [no]" => { seed: 10, exclude: %w[no] },
+    "exclude: &all [a, *all]" => { exclude: %w[a] },
     "old: &old [a, b]\nexclude: [*old, c]" => { exclude: %w[a b c] }
   }.each do |yaml, values|
     it("reads #{yaml.inspect}") { expect(settings(yaml)).to have_attributes(values) }
@@ -86,6 +91,11 @@ RSpec.describe Mutagen::Settings do
     "seed: 1\nseed: 2" => ":2: `seed` is already set on line 1",
     "include:\n  - **/*.rb" => "quote a value that starts with `*`",
     "include:\n\t- lib" => "Indent with spaces",
+    "a: &a {seed: 1}\nb: &b\n  seed: x\n<<: *b" => ":3: seed: expected a whole number",
+    "a: &a\n  sede: 1\n<<: *a" => ":2: unknown key `sede`",
+    "a: &a [x]\ninclude: *a\nexclude: *b\nb: &b [y]" => ":3: no anchor `&b`",
+    "a: &a {seed: 1}\n<<: a" => "`<<` takes a mapping",
+    "seed: 1\n[a]: b" => ":2: expected a name as the key",
     "include: *all" => "no anchor `&all`",
     "seed: 1\n---\nfail_under: 2" => ":3: a second YAML document",
     "fail_under=80" => "expected lines of `key: value`"
@@ -98,6 +108,11 @@ RSpec.describe Mutagen::Settings do
     keys = ->(row) { names.values_at(*manual[/^\| #{row} \|.*/].scan(/`([\w.]+)`/).flatten) }
     expect(described_class.names_for(:cache)).to contain_exactly(*keys["Verdicts"], :matrix)
     expect(described_class.names_for(:merge)).to match_array(keys["Verdicts"] + keys["Which mutants there are"])
+  end
+
+  it "reads a list that aliases repeat a trillion times" do
+    lists = (1..40).map { |level| "l#{level}: &l#{level} [*l#{level - 1}, *l#{level - 1}]\n" }
+    expect(settings("l0: &l0 [a]\n#{lists.join}exclude: *l40").exclude).to eq(%w[a])
   end
 
   it "lets flags win" do
