@@ -1,4 +1,4 @@
-//! `Mutagen::Core::Catalog`, the mutants of some files and the ones selected, and `Mutagen::Core::Changes`.
+//! `Mutagen::Core::Catalog`: the mutants of some files, and the ones selected.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -6,11 +6,12 @@ use std::sync::Arc;
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
 use mutagen_core::activation::Activation;
 use mutagen_core::mutate::mutant::Mutant;
-use mutagen_core::mutate::selection::{ChangedLines, LineCoverage, Selection, Uncovered};
+use mutagen_core::mutate::selection::{LineCoverage, Selection, Uncovered};
 use mutagen_core::report::{self, RunInfo};
 use mutagen_core::syntax::Source;
 
 use crate::boundary::{bytes, define_class, from_json, guard, usage_error};
+use crate::changed_lines::ChangedLines;
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::Catalog", free_immediately)]
@@ -24,16 +25,13 @@ pub struct Catalog {
     warnings: Vec<String>,
 }
 
-#[magnus::wrap(class = "Mutagen::Core::Changes", free_immediately)]
-struct Changes(ChangedLines);
-
 impl Catalog {
     /// `files` are pairs of a path and its bytes.
     fn build(
         files: RArray,
         mutation: String,
         selection: String,
-        changes: Option<&Changes>,
+        changes: Option<&ChangedLines>,
         run: String,
     ) -> Result<Self, Error> {
         guard(|| {
@@ -90,6 +88,11 @@ impl Catalog {
         })
     }
 
+    /// The report's files that have since been edited, or that this catalog lacks.
+    fn changed_since(&self, report: &Report) -> Vec<String> {
+        report.0.borrow().changed_sources(&self.catalog).into_iter().map(String::from).collect()
+    }
+
     fn ids(&self) -> Vec<String> {
         self.selected_mutants().map(|mutant| mutant.id.clone()).collect()
     }
@@ -116,32 +119,16 @@ impl Catalog {
     }
 }
 
-impl Changes {
-    fn parse(name: String, diff: RString, paths: String) -> Result<Self, Error> {
-        guard(|| {
-            let changes = ChangedLines::parse(&bytes(diff), &from_json(&paths)?);
-            changes.map(Self).map_err(|error| usage_error(format!("cannot use {name}: {error}")))
-        })
-    }
-
-    fn paths(&self) -> Vec<String> {
-        self.0.paths().into_iter().map(String::from).collect()
-    }
-}
-
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     let catalog = define_class::<Catalog>(ruby, core, "Catalog")?;
     catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
     catalog.define_method("report", method!(Catalog::report, 0))?;
     catalog.define_method("without_uncovered", method!(Catalog::without_uncovered, 3))?;
     catalog.define_method("activation", method!(Catalog::activation, 1))?;
+    catalog.define_method("changed_since", method!(Catalog::changed_since, 1))?;
     catalog.define_method("ids", method!(Catalog::ids, 0))?;
     catalog.define_method("pending?", method!(Catalog::any_pending, 0))?;
     catalog.define_method("paths", method!(Catalog::paths, 0))?;
     catalog.define_method("unparsed", method!(Catalog::unparsed, 0))?;
-    catalog.define_method("warnings", method!(Catalog::warnings, 0))?;
-
-    let changes = define_class::<Changes>(ruby, core, "Changes")?;
-    changes.define_singleton_method("parse", function!(Changes::parse, 3))?;
-    changes.define_method("paths", method!(Changes::paths, 0))
+    catalog.define_method("warnings", method!(Catalog::warnings, 0))
 }

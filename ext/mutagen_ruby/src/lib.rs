@@ -3,6 +3,7 @@
 mod bar;
 mod boundary;
 mod catalog;
+mod changed_lines;
 mod report;
 mod run;
 
@@ -25,6 +26,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     core.define_singleton_method("digest", function!(digest, 1))?;
     core.define_singleton_method("nearest", function!(nearest, 2))?;
     catalog::define(ruby, core)?;
+    changed_lines::define(ruby, core)?;
     report::define(ruby, core)?;
     run::define(ruby, core)?;
     bar::define(ruby, core)?;

@@ -7,7 +7,6 @@ use mutagen_core::model::findings::Status;
 use mutagen_core::report::{self, Baseline, Format};
 
 use crate::boundary::{bytes, define_class, from_json, guard, internal_error, usage_error};
-use crate::catalog::Catalog;
 
 #[magnus::wrap(class = "Mutagen::Core::Report", free_immediately)]
 pub struct Report(pub RefCell<report::Report>);
@@ -83,10 +82,6 @@ impl Report {
         guard(|| Ok(self.0.borrow().compare(&fresh.0.borrow(), &from_json(&options)?))).map(|it| (it.agreed, it.text))
     }
 
-    fn changed_sources(&self, catalog: &Catalog) -> Vec<String> {
-        self.0.borrow().changed_sources(&catalog.catalog).into_iter().map(String::from).collect()
-    }
-
     /// The whole id of the mutant whose id starts so, if there is just one.
     fn find(&self, id: String) -> Option<String> {
         self.0.borrow().find(&id).ok().map(|entry| entry.mutant.id.clone())
@@ -132,7 +127,6 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("accept", method!(Report::accept, 2))?;
     report.define_method("baseline", method!(Report::baseline, 2))?;
     report.define_method("compare", method!(Report::compare, 2))?;
-    report.define_method("changed_sources", method!(Report::changed_sources, 1))?;
     report.define_method("find", method!(Report::find, 1))?;
     report.define_method("judged_ids", method!(Report::judged_ids, 0))?;
     report.define_method("paths", method!(Report::paths, 0))?;

@@ -74,12 +74,12 @@ module Mutagen
         diff = name == "-" ? @console.input.binmode.read : Files.read(name, "the diff")
         @console.warning("the diff is empty; check the command that made it") if diff.empty?
         places = { sources: paths, prefix: @project.git.prefix, foreign: true }
-        Core::Changes.parse(name == "-" ? "standard input" : name, diff, JSON.generate(places))
+        Core::ChangedLines.parse(name == "-" ? "standard input" : name, diff, JSON.generate(places))
       end
 
       def changes_since(paths)
         diff = @project.git.diff_since(@settings.since, paths.map { |path| File.extname(path) }.uniq)
-        Core::Changes.parse("git's diff", diff, JSON.generate(sources: paths, untracked: @project.git.untracked))
+        Core::ChangedLines.parse("git's diff", diff, JSON.generate(sources: paths, untracked: @project.git.untracked))
       end
 
       def without_uncovered(catalog)

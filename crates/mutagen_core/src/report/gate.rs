@@ -1,35 +1,15 @@
 //! Decides whether a run passes.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::model::{Report, Thresholds};
+use super::run_info::{Gate, GatedScore};
 use super::score::Tally;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct Gate {
-    pub fail_under: f64,
-    pub score: GatedScore,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum GatedScore {
-    #[default]
-    All,
-    Covered,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct GateOutcome {
     pub passed: bool,
     pub message: String,
-}
-
-impl Default for Gate {
-    fn default() -> Self {
-        Self { fail_under: 80.0, score: GatedScore::All }
-    }
 }
 
 impl Gate {

@@ -16,11 +16,11 @@ mod score;
 mod tests;
 
 pub use baseline::{Baseline, BaselineChange};
-pub use gate::{Gate, GateOutcome, GatedScore};
+pub use gate::GateOutcome;
 pub use json::LoadError;
 pub use lookup::{Entry, LookupError};
 pub use merge::{MergeError, merge};
 pub use model::{FileReport, Location, MutantReport, Position, Report};
 pub use render::{Comparison, Format, RenderOptions, UnknownFormat};
-pub use run_info::{RunInfo, Sample, Scope, Shard};
+pub use run_info::{Gate, GatedScore, RunInfo, Sample, Scope, Shard};
 pub use score::Tally;

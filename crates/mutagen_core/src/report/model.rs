@@ -169,8 +169,8 @@ impl Report {
         }
         sort_distinct(&mut self.mutagen.notices);
         sort_distinct(&mut self.mutagen.set_aside);
-        let partial = self.entries().any(|entry| entry.mutant.status == Status::Pending);
-        self.mutagen.partial = partial;
+        let mut mutants = self.files.values().flat_map(|file| &file.mutants);
+        self.mutagen.partial = mutants.any(|mutant| mutant.status == Status::Pending);
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::gate::Gate;
 pub use crate::mutate::selection::{Sample, Shard};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,4 +31,26 @@ pub enum Scope {
     Files,
     #[default]
     Mutants,
+}
+
+/// What a run needs in order to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Gate {
+    pub fail_under: f64,
+    pub score: GatedScore,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum GatedScore {
+    #[default]
+    All,
+    Covered,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self { fail_under: 80.0, score: GatedScore::All }
+    }
 }

@@ -34,7 +34,7 @@ module Mutagen
 
         def current?(report)
           run_of(report).dig("settings", "project") == project.digest &&
-            report.changed_sources(selector.again(report)).empty?
+            selector.again(report).changed_since(report).empty?
         end
 
         def whole?(report) = run_of(report).values_at("scope", "sample", "shard") == ["project", nil, nil]

@@ -23,7 +23,7 @@ module Mutagen
         # Only the flag samples here: `sampling` in the configuration has already thinned the report.
         def catalog_of(saved)
           catalog = selector.again(saved, ids: saved.judged_ids, sample: flags[:sample], seed: settings.seed)
-          changed = saved.changed_sources(catalog).first
+          changed = catalog.changed_since(saved).first
           raise UsageError, "#{changed} has changed since the report was made. Run `mutagen run` again." if changed
 
           catalog

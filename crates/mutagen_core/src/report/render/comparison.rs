@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::RenderOptions;
 use super::excerpt::BRIEF;
+use super::options::RenderOptions;
 use super::terminal::{BAD, DIM, GOOD, PLAIN, Terminal, WARNING, style_of};
 use super::view::View;
 use super::words::{count, verdict};

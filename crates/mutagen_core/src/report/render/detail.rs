@@ -1,10 +1,11 @@
 //! All that a report knows of one mutant.
 
 use super::excerpt::FULL;
+use super::explain;
+use super::options::RenderOptions;
 use super::terminal::{BOLD, DIM, PLACE, PLAIN, Terminal, style_of};
 use super::view::{Test, View};
 use super::words::verdict;
-use super::{RenderOptions, explain};
 use crate::report::lookup::Entry;
 
 pub fn render(view: &View, entry: Entry, options: &RenderOptions) -> String {

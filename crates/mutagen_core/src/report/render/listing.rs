@@ -1,10 +1,11 @@
 //! The mutants of a report, one a line.
 
 use super::excerpt::BRIEF;
+use super::options::RenderOptions;
 use super::terminal::{BOLD, DIM, PLACE, PLAIN, Terminal};
 use super::view::View;
 use super::words::count;
-use super::{RenderOptions, overview, text};
+use super::{overview, text};
 use crate::model::findings::Status;
 
 pub fn render(view: &View, diffs: bool, options: &RenderOptions) -> String {

@@ -12,6 +12,7 @@ mod listing;
 mod markdown;
 mod matrix;
 mod methods;
+mod options;
 mod overview;
 mod sarif;
 mod terminal;
@@ -19,50 +20,11 @@ mod text;
 mod view;
 mod words;
 
-use std::str::FromStr;
-
-use serde::Deserialize;
-
 use super::lookup::LookupError;
 use super::model::Report;
 pub use comparison::Comparison;
+pub use options::{Format, RenderOptions, UnknownFormat};
 use view::View;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Markdown,
-    Github,
-    Sarif,
-    Html,
-}
-
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("There is no format {0:?}. The formats are {names}.", names = Format::NAMES.join(", "))]
-pub struct UnknownFormat(String);
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct RenderOptions {
-    pub color: bool,
-    /// The output goes to GitHub Actions, which would obey a workflow command in the user's text.
-    pub actions: bool,
-}
-
-impl Format {
-    pub const NAMES: [&str; 6] = ["text", "json", "markdown", "github", "sarif", "html"];
-    const ALL: [Self; 6] = [Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Html];
-}
-
-impl FromStr for Format {
-    type Err = UnknownFormat;
-
-    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
-        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        index.map(|index| Self::ALL[index]).ok_or_else(|| UnknownFormat(name.into()))
-    }
-}
 
 impl Report {
     pub fn render(&self, format: Format, options: &RenderOptions) -> String {

@@ -1,9 +1,10 @@
 //! Builds output for a terminal. All text goes in through `line`, which escapes it.
 
+use super::escape;
 use super::excerpt::{self, Change, Extent, Row};
+use super::options::RenderOptions;
 use super::view::View;
 use super::words::clip;
-use super::{RenderOptions, escape};
 use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 

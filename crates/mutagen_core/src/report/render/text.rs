@@ -2,10 +2,11 @@
 
 use super::excerpt::BRIEF;
 use super::methods::{self, Method};
+use super::options::RenderOptions;
 use super::terminal::{BAD, BOLD, DIM, GOOD, PLACE, PLAIN, Terminal, WARNING};
 use super::view::View;
 use super::words::{clip_start, count};
-use super::{RenderOptions, explain, matrix, overview};
+use super::{explain, matrix, overview};
 use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;

@@ -24,7 +24,7 @@ module MutagenWorker
         def seen? = @seen
 
         def call(_name, _started, _finished, _id, payload)
-          return if @seen || payload[:name] == "SCHEMA" || !lasting?(payload[:sql].to_s.b, payload[:connection])
+          return if @seen || payload[:name] == "SCHEMA" || !may_commit?(payload[:sql].to_s.b, payload[:connection])
 
           @seen = true
           @on_write.call
@@ -32,7 +32,7 @@ module MutagenWorker
 
         private
 
-        def lasting?(sql, connection)
+        def may_commit?(sql, connection)
           connection&.transaction_open? ? sql.match?(COMMIT) : !sql.match?(HARMLESS)
         end
       end
