@@ -95,7 +95,8 @@ module MutagenWorker
 
       def warm_up(&between_steps) = WarmUp.new(root: @root, templates: @templates, fixtures: @entered, &between_steps)
 
-      # Test helpers load models, so a loader often pauses before its warm-up. Each child would then read the locales.
+      # Test helpers load models, so a loader often pauses before the warm-up has run.
+      # Without this, each of its children would read the locale files again.
       def warm_paused_loader
         @locale_files = ::I18n.load_path.dup
         warm_up.warm_data

@@ -2,7 +2,7 @@
 
 module MutagenWorker
   module Rails
-    # Runs the blocks that an app gave to `parallelize_setup` and its kin, as `bin/rails test` does for its workers.
+    # Runs the blocks that an app gave to `parallelize_setup` and the like, as `bin/rails test` does for its workers.
     module ParallelHooks
       # Active Record's own hooks would make databases under the names that `bin/rails test` uses.
       DATABASE_HOOKS = "active_record/test_databases.rb"

@@ -80,7 +80,7 @@ module MutagenWorker
                    .sort_by { _1.name.to_s }.uniq(&:fixture_table_names)
       end
 
-      # If a loader forked in here, this is now a mutant's child, and a file that fails to load is the mutant's doing.
+      # If a loader forked in here, this is now a mutant's child, and a file that fails to load is the mutant's fault.
       def load_file(path)
         pid = Process.pid
         begin

@@ -1,4 +1,4 @@
-//! Sets saved verdicts beside fresh ones.
+//! Compares saved verdicts with fresh ones.
 
 use std::collections::HashMap;
 

@@ -32,7 +32,7 @@ module MutagenWorker
         # False if the slot's database is seen to have changed since it was last saved or restored.
         def intact?(_slot) = true
 
-        # Calls the block when this process first does something that could outlive it.
+        # Calls the block when this process first runs SQL that could be committed.
         def watch(&on_write) = @writes.start(&on_write)
 
         def changed?(slot, snapshot) = @writes.seen? && differs?(slot, snapshot)
