@@ -42,4 +42,74 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
     expect(result).to exit_with(0)
     expect(larger).to eq(smaller.map { |count| count * 10 })
   end
+
+  describe "a replay of commits" do
+    let(:project) { project_with({}) }
+    let(:commits) { [] }
+    let(:notes) { project_with({ "loaded" => "" }) }
+
+    def commit(files)
+      files.each { |file, content| project.write(file, content) }
+      project.git("add", "--all")
+      project.git("commit", "--message", "Change #{files.keys.first}")
+      project.git("rev-parse", "--short", "HEAD").chomp
+    end
+
+    def source(name, body) = { "lib/#{name}.rb" => "def #{name}(number)\n  #{body}\nend\n" }
+
+    # It notes each time that it is loaded with a second assertion.
+    def test_file(name, input, output)
+      { "test/#{name}_test.rb" => <<~RUBY }
+        require "minitest/autorun"
+        require "local"
+        require "#{name}"
+        File.write("#{notes.path("loaded")}", "#{name} ", mode: "a") if File.readlines(__FILE__).grep(/^ *assert/).size > 1
+
+        class #{name.capitalize}Test < Minitest::Test
+          def test_#{name}
+            assert_equal #{output}, #{name}(#{input})
+          end
+        end
+      RUBY
+    end
+
+    before do
+      project.git("init")
+      commit(**source("double", "6"), **test_file("double", 3, 6), **source("half", "4"), **test_file("half", 8, 4))
+      commits << commit(source("double", "number + number"))
+      commit("README.md" => "No Ruby")
+      commits << commit(**source("half", "(number / 2) + 0"), **test_file("double", 4, 8))
+      project.write("lib/local.rb", "LOCAL = 1 + 1\n")
+      project.write("lib/half.rb", "Not yet committed")
+    end
+
+    it "times each commit against its parent, and leaves the checkout alone" do
+      before = [project.git("status", "--short"), project.git("reflog")]
+      result = bench("replay", project.root, "--with-map", "0", "--assertion", "--", "--operator", "arithmetic")
+
+      expect(result).to exit_with(0)
+      expect(result.stdout.scan(/^\| (\h+) +\| (\d+)/)).to eq commits.zip(%w[1 2])
+      expect([*commits, "Median"].flat_map { row(result, _1).values_at(3, 5).map(&:to_f) }).to all(be_positive)
+      expect(notes.read("loaded").split.uniq).to eq %w[double]
+      expect([project.git("status", "--short"), project.git("reflog")]).to eq before
+      expect(project.read("lib/half.rb")).to eq "Not yet committed"
+    end
+
+    it "takes the suite's time as given, and hands on Mutagen's flags" do
+      result = bench("replay", project.root, "--with-map", "0", "--without-map", "1", "--suite", "false",
+                     "--suite-seconds", "0.0001", "--", "--skip", "double")
+
+      expect(result).to exit_with(0)
+      expect(result.stdout.scan(/^\| (\h+) +\| (\d+)/)).to eq [[commits.first, "0"]]
+      expect(row(result, commits.first)[3].to_f).to be > 100
+    end
+
+    it "refuses a linked work tree, whose HEAD a copy would move" do
+      project.git("worktree", "add", "../linked")
+      result = bench("replay", project.path("../linked"))
+
+      expect(result).to exit_with(1)
+      expect(result.stderr).to include "no .git folder of its own"
+    end
+  end
 end

@@ -3,13 +3,13 @@
 module Bench
   # Prints rows as a Markdown table, ready for the manual.
   module Table
-    def self.render(heading, rows)
-      cells = [heading, *rows].map { |row| row.map { |value| cell(value) } }
-      widths = cells.transpose.map { |column| column.map(&:length).max }
-      cells.insert(1, widths.map { |width| "-" * width })
-      lines = cells.map { |row| "| #{row.zip(widths).map { |text, width| text.ljust(width) }.join(" | ")} |\n" }
-      "#{lines.join}\n"
+    def self.render(names, rows)
+      widths = [names, *rows].transpose.map { |column| column.map { |value| cell(value).length }.max }
+      "#{heading(names, widths)}#{rows.map { |row| line(row, widths) }.join}\n"
     end
+
+    def self.heading(names, widths) = line(names, widths) + line(widths.map { |width| "-" * width }, widths)
+    def self.line(row, widths) = "| #{widths.zip(row).map { |width, value| cell(value).ljust(width) }.join(" | ")} |\n"
 
     def self.cell(value)
       return value.to_s unless value.is_a?(Float)
