@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::tree::range;
+use crate::syntax::nodes::range;
 
 #[derive(Clone, Debug, Default)]
 pub struct Code {

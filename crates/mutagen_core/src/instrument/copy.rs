@@ -2,12 +2,13 @@
 
 use lib_ruby_parser::Node;
 
-use super::locals::{Locals, Names};
-use super::places::reads_as_condition;
-use super::tree::{Tree, is_method};
 use super::units::line_values;
 use super::{code, flatten, ticks};
 use crate::syntax::Source;
+use crate::syntax::locals::{Locals, Names};
+use crate::syntax::nodes::{is_heredoc, is_method};
+use crate::syntax::stances::reads_as_condition;
+use crate::syntax::tree::Tree;
 
 /// What decides how a copy parses, apart from its text.
 pub struct Surroundings<'a> {
@@ -42,7 +43,7 @@ impl Copy {
         let nodes = || tree.subtree(root).map(|index| tree.node(index));
 
         let range = frame.head.len()..frame.head.len() + text.len();
-        let spans_lines = text.contains(&b'\n') || nodes().any(flatten::is_heredoc);
+        let spans_lines = text.contains(&b'\n') || nodes().any(is_heredoc);
         let ticking = if spans_lines {
             flatten::one_line(&tree, &parsed, range).and_then(|line| frame.checked(&line, &flatten::shape(&tree)))
         } else {

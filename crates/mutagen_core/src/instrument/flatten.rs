@@ -4,47 +4,43 @@ use std::ops::Range;
 
 use lib_ruby_parser::{Lexer, Loc, Node};
 
-use super::heredocs::Heredocs;
-use super::requote::{self, Piece};
-use super::tree::{Tree, range};
+use super::requote::{self, Segment};
 use crate::syntax::Parsed;
+use crate::syntax::heredocs::Heredocs;
+use crate::syntax::nodes::{is_heredoc, is_string, range};
+use crate::syntax::tree::Tree;
 
 /// `None` if no escape can stand for one of its line breaks, as in a regexp.
 pub fn one_line(tree: &Tree, parsed: &Parsed, bytes: Range<usize>) -> Option<Vec<u8>> {
-    let mut changes: Vec<(Range<usize>, Change)> = Vec::new();
+    let mut steps: Vec<(Range<usize>, Step)> = Vec::new();
     let strings = tree.nodes().filter(|&(index, _)| needs_new_quotes(tree, index));
-    changes.extend(strings.map(|(index, node)| (range(node), Change::Requote(index))));
+    steps.extend(strings.map(|(index, node)| (range(node), Step::Requote(index))));
     let heredocs = Heredocs::of(tree);
-    changes.extend(heredocs.among(&tree.subtree(0)).iter().map(|heredoc| (heredoc.body.clone(), Change::Drop)));
-    changes.extend(
-        parsed.comments.iter().map(|comment| (without_line_end(tree, comment.location.to_range()), Change::Drop)),
+    steps.extend(heredocs.iter().map(|heredoc| (heredoc.body.clone(), Step::Drop)));
+    steps.extend(
+        parsed.comments.iter().map(|comment| (without_line_end(tree, comment.location.to_range()), Step::Drop)),
     );
     for (index, token) in parsed.tokens.iter().enumerate() {
         let next = parsed.tokens.get(index + 1).map(|next| next.token_type);
         let closes = matches!(next, Some(Lexer::tRPAREN | Lexer::tRBRACK | Lexer::tRCURLY | Lexer::tPIPE));
         match token.token_type {
-            Lexer::tNL if !closes => changes.push((token.loc.begin..token.loc.begin, Change::EndStatement)),
-            Lexer::tSTRING_CONTENT => changes.push((token.loc.to_range(), Change::Keep)),
+            Lexer::tNL if !closes => steps.push((token.loc.begin..token.loc.begin, Step::EndStatement)),
+            Lexer::tSTRING_CONTENT => steps.push((token.loc.to_range(), Step::Keep)),
             _ => {}
         }
     }
-    changes.sort_by_key(|(range, change)| (range.start, !matches!(change, Change::EndStatement)));
+    steps.sort_by_key(|(range, step)| (range.start, !matches!(step, Step::EndStatement)));
     let mut line = Vec::new();
-    Flattener { tree, heredocs, changes }.write(bytes, &mut line)?;
+    Flattener { tree, heredocs, steps }.write(bytes, &mut line)?;
     Some(line)
 }
 
 /// The kinds of a tree's nodes, less those that flattening regroups.
 pub fn shape(tree: &Tree) -> Vec<&'static str> {
-    let is_string = |node: &Node| matches!(node, Node::Str(_) | Node::Dstr(_) | Node::Heredoc(_));
     tree.nodes().filter(|(_, node)| !is_string(node)).map(|(_, node)| node.str_type()).collect()
 }
 
-pub fn is_heredoc(node: &Node) -> bool {
-    matches!(node, Node::Heredoc(_) | Node::XHeredoc(_))
-}
-
-enum Change {
+enum Step {
     Drop,
     EndStatement,
     Keep,
@@ -55,26 +51,24 @@ struct Flattener<'a> {
     tree: &'a Tree<'a>,
     heredocs: Heredocs,
     /// By their start. One that lies within an earlier one is skipped.
-    changes: Vec<(Range<usize>, Change)>,
+    steps: Vec<(Range<usize>, Step)>,
 }
 
 impl Flattener<'_> {
     fn write(&self, bytes: Range<usize>, line: &mut Vec<u8>) -> Option<()> {
-        let first = self.changes.partition_point(|(range, _)| range.start < bytes.start);
+        let first = self.steps.partition_point(|(range, _)| range.start < bytes.start);
         let mut written = bytes.start;
-        for (range, change) in self.changes[first..].iter().take_while(|(range, _)| range.start < bytes.end) {
+        for (range, step) in self.steps[first..].iter().take_while(|(range, _)| range.start < bytes.end) {
             if range.start < written {
                 continue;
             }
             write_code(&self.tree.bytes[written..range.start], line);
             written = range.end.min(bytes.end);
-            match change {
-                Change::Drop => {}
-                Change::EndStatement => line.push(b';'),
-                Change::Keep => {
-                    line.extend(Some(&self.tree.bytes[range.clone()]).filter(|text| !text.contains(&b'\n'))?)
-                }
-                Change::Requote(string) => self.write_string(*string, line)?,
+            match step {
+                Step::Drop => {}
+                Step::EndStatement => line.push(b';'),
+                Step::Keep => line.extend(Some(&self.tree.bytes[range.clone()]).filter(|text| !text.contains(&b'\n'))?),
+                Step::Requote(string) => self.write_string(*string, line)?,
             }
         }
         write_code(&self.tree.bytes[written..bytes.end], line);
@@ -95,14 +89,14 @@ impl Flattener<'_> {
             _ => return None,
         };
         line.push(b'"');
-        for piece in requote::pieces(self.tree, parts, &self.tree.bytes[opener], content)? {
-            match piece {
+        for segment in requote::segments(self.tree, parts, &self.tree.bytes[opener], content)? {
+            match segment {
                 // The body of a heredoc that was opened inside this one would pass for text.
-                Piece::Code(_) if self.tree.subtree(index).skip(1).any(|inner| is_heredoc(self.tree.node(inner))) => {
+                Segment::Code(_) if self.tree.subtree(index).skip(1).any(|inner| is_heredoc(self.tree.node(inner))) => {
                     return None;
                 }
-                Piece::Code(code) => self.write(code, line)?,
-                Piece::Text(text) => line.extend(text),
+                Segment::Code(code) => self.write(code, line)?,
+                Segment::Text(text) => line.extend(text),
             }
         }
         line.push(b'"');

@@ -5,10 +5,7 @@
 mod code;
 mod copy;
 mod flatten;
-mod heredocs;
 pub mod infection;
-mod leaks_state;
-mod locals;
 mod observe;
 mod placer;
 mod places;
@@ -17,22 +14,21 @@ mod switches;
 #[cfg(test)]
 mod tests;
 mod ticks;
-mod tree;
 mod units;
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use crate::digest::Digest;
+use crate::syntax::heredocs::Heredocs;
+use crate::syntax::leaks_state::StateLeaks;
+use crate::syntax::tree::Tree;
 use crate::syntax::{Edit, Edits, Source};
 use code::Wrap;
-use heredocs::Heredocs;
 use infection::Infection;
-use leaks_state::StateLeaks;
 use placer::{Choice, Placer};
 use switches::Switches;
-use tree::Tree;
 use units::Methods;
+pub use units::Unit;
 
 /// Where a file's probes go. They are numbered from 0: first the units', then the mutants'.
 #[derive(Clone, Debug, Default)]
@@ -44,23 +40,6 @@ pub struct Layout {
     pub placements: Vec<Placement>,
     probes: u32,
     wraps: Vec<Wrap>,
-}
-
-/// A method, which is what the cache tracks. Its probe runs first in its body.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unit {
-    pub probe: u32,
-    /// Stays the same while the file is edited.
-    pub key: Digest,
-    /// Of the body.
-    pub digest: Digest,
-    pub name: String,
-    /// The whole definition, from `def` on.
-    pub range: Range<usize>,
-    /// It writes state that outlives a test.
-    pub leaks_state: bool,
-    /// The names of the methods that it calls for what it writes there.
-    pub suppliers: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

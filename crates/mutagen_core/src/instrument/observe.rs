@@ -5,8 +5,10 @@ use lib_ruby_parser::Node;
 use super::code::{Code, Layer, Wrap};
 use super::infection::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, Inputs, LESS, OPAQUE, TRUTHY, Watched};
 use super::placer::Placer;
-use super::places::{Place, Stance};
-use super::tree::{Tree, range};
+use super::places::Place;
+use crate::syntax::nodes::range;
+use crate::syntax::stances::Stance;
+use crate::syntax::tree::Tree;
 
 /// Each with the inputs that make it true.
 const COMPARISONS: [(&str, Inputs); 6] =

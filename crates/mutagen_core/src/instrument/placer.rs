@@ -6,11 +6,13 @@ use std::ops::Range;
 use lib_ruby_parser::Node;
 
 use super::copy::{Copy, Surroundings};
-use super::heredocs::Heredocs;
-use super::locals::{Affected, Locals, Names, Scope};
-use super::places::{Place, Places, Stance};
-use super::tree::{Tree, covers};
+use super::places::{Place, Places};
 use super::units::{Methods, line_values};
+use crate::syntax::heredocs::Heredocs;
+use crate::syntax::locals::{Affected, Locals, Names, Scope};
+use crate::syntax::nodes::covers;
+use crate::syntax::stances::Stance;
+use crate::syntax::tree::Tree;
 use crate::syntax::{Edit, Edits};
 
 /// Bounds the copies at one place, which would otherwise grow with the square of a long `%w[]` list.

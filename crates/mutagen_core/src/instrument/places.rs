@@ -1,11 +1,12 @@
-//! Where an expression in parentheses can stand and mean what the code there means.
+//! The stretches of code that a switch can be put around.
 
 use std::ops::Range;
 
 use lib_ruby_parser::Node;
-use lib_ruby_parser::nodes::{Rescue, Send};
 
-use super::tree::{Tree, block_call, call, covers, holds, is, without_parentheses};
+use crate::syntax::nodes::{covers, is};
+use crate::syntax::stances::{Stance, Stances};
+use crate::syntax::tree::Tree;
 
 /// Each switch adds levels of its own, and Ruby's parser and compiler have limits.
 const MAX_DEPTH: usize = 200;
@@ -18,34 +19,18 @@ pub struct Place {
     pub stance: Stance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    Value,
-    /// A whole condition, of which only the truthiness counts.
-    Test,
-    /// An operand of a condition. Here too a regexp matches `$_`, and a range is a flip-flop.
-    PartOfTest,
-    /// Must stay as written, though its children need not.
-    Fixed,
-    /// Must stay as written, with all below it.
-    Sealed,
-}
-
 pub struct Places<'a> {
     tree: &'a Tree<'a>,
-    stances: Vec<(Stance, usize)>,
+    stances: Stances<'a>,
+    depths: Vec<usize>,
     by_start: Vec<usize>,
 }
 
 impl<'a> Places<'a> {
     pub fn of(tree: &'a Tree<'a>) -> Self {
-        let stances = tree.inherit((Stance::Fixed, 0), |(outer, depth), parent, child| {
-            let sealed = outer == Stance::Sealed || depth >= MAX_DEPTH;
-            (if sealed { Stance::Sealed } else { stance(tree, outer, parent, tree.node(child)) }, depth + 1)
-        });
         let mut by_start: Vec<usize> = tree.subtree(0).collect();
         by_start.sort_by_key(|&index| tree.range(index).start);
-        Self { tree, stances, by_start }
+        Self { tree, stances: Stances::of(tree), depths: tree.inherit(0, |depth, _, _| depth + 1), by_start }
     }
 
     /// The deepest node that starts at `offset`, or else the last one before.
@@ -64,24 +49,15 @@ impl<'a> Places<'a> {
     }
 
     pub fn at(&self, index: usize) -> Option<Place> {
-        let node = self.tree.node(index);
-        let stance = match self.stances[index].0 {
-            _ if index == 0 && !matches!(node, Node::Begin(_)) => Stance::Value,
-            Stance::Fixed | Stance::Sealed => return None,
-            Stance::Test | Stance::PartOfTest if reads_as_condition(node) => return None,
-            stance => stance,
-        };
-        is_expression(self.tree, node).then(|| Place {
-            nodes: self.tree.subtree(index),
-            bytes: self.tree.range(index),
-            stance,
-        })
+        let stance = self.stances.of_expression(index).filter(|_| self.depths[index] <= MAX_DEPTH)?;
+        Some(Place { nodes: self.tree.subtree(index), bytes: self.tree.range(index), stance })
     }
 
     /// Runs that end together nest, which runs in general would not.
     fn rest_from(&self, index: usize) -> Option<Place> {
+        let is_value = self.stances.given_to(index) == Stance::Value && self.depths[index] <= MAX_DEPTH;
         // The file's own list may hold `BEGIN`, which cannot be nested.
-        let list = self.tree.parent(index).filter(|&list| list != 0 && self.stances[index].0 == Stance::Value)?;
+        let list = self.tree.parent(index).filter(|&list| list != 0 && is_value)?;
         let last = match self.tree.node(list) {
             Node::Begin(begin) => begin.statements.last()?,
             Node::KwBegin(begin) => begin.statements.last()?,
@@ -91,129 +67,4 @@ impl<'a> Places<'a> {
         let nodes = index..self.tree.subtree(list).end;
         (!is(last, self.tree.node(index))).then_some(Place { nodes, bytes, stance: Stance::Value })
     }
-}
-
-/// Whether the node would mean something else in a condition than as a value.
-pub fn reads_as_condition(node: &Node) -> bool {
-    match without_parentheses(node) {
-        Node::And(and) => reads_as_condition(&and.lhs) || reads_as_condition(&and.rhs),
-        Node::Or(or) => reads_as_condition(&or.lhs) || reads_as_condition(&or.rhs),
-        Node::Regexp(_) | Node::MatchCurrentLine(_) => true,
-        Node::Irange(_) | Node::Erange(_) | Node::IFlipFlop(_) | Node::EFlipFlop(_) => true,
-        _ => false,
-    }
-}
-
-fn stance(tree: &Tree, outer: Stance, parent: usize, child: &Node) -> Stance {
-    let in_test = matches!(outer, Stance::Test | Stance::PartOfTest);
-    match tree.node(parent) {
-        node if condition_of(node).is_some_and(|condition| is(condition, child)) => Stance::Test,
-        Node::Begin(begin) if in_test && begin.statements.len() == 1 => outer,
-        Node::Begin(_) if outer == Stance::Fixed && matches!(without_parentheses(child), Node::Regexp(_)) => outer,
-        Node::And(_) | Node::Or(_) if in_test => Stance::PartOfTest,
-        Node::Send(send) if send.method_name == "!" && holds(&send.recv, child) => Stance::PartOfTest,
-        Node::Alias(_) | Node::Undef(_) | Node::Defined(_) => Stance::Sealed,
-        Node::IFlipFlop(_) | Node::EFlipFlop(_) => Stance::Sealed,
-        Node::InPattern(arm) if is(&arm.pattern, child) => Stance::Sealed,
-        Node::MatchPattern(matching) if is(&matching.pattern, child) => Stance::Sealed,
-        Node::MatchPatternP(matching) if is(&matching.pattern, child) => Stance::Sealed,
-        _ if is_fixed(tree, parent, child) => Stance::Fixed,
-        _ => Stance::Value,
-    }
-}
-
-fn condition_of(node: &Node) -> Option<&Node> {
-    Some(match node {
-        Node::If(inner) => &inner.cond,
-        Node::IfMod(inner) => &inner.cond,
-        Node::IfTernary(inner) => &inner.cond,
-        Node::IfGuard(inner) => &inner.cond,
-        Node::UnlessGuard(inner) => &inner.cond,
-        Node::While(inner) => &inner.cond,
-        Node::WhilePost(inner) => &inner.cond,
-        Node::Until(inner) => &inner.cond,
-        Node::UntilPost(inner) => &inner.cond,
-        _ => return None,
-    })
-}
-
-fn is_fixed(tree: &Tree, parent: usize, child: &Node) -> bool {
-    match tree.node(parent) {
-        // Only the word `self` may call a private method.
-        node if matches!(child, Node::Self_(_)) && is_receiver(node, child) => true,
-        Node::Dstr(_) | Node::Dsym(_) | Node::Xstr(_) | Node::Regexp(_) | Node::Heredoc(_) | Node::XHeredoc(_) => true,
-        Node::Mlhs(_) | Node::MatchCurrentLine(_) => true,
-        Node::Splat(_) => tree.parent(parent).is_some_and(|list| matches!(tree.node(list), Node::Mlhs(_))),
-        Node::Array(array) => array.begin_l.is_some_and(|bracket| tree.bytes[bracket.begin] == b'%'),
-        // A label, or the value that `{ name: }` implies.
-        Node::Pair(pair) => tree.bytes[pair.operator_l.begin] == b':' && child.expression().begin < pair.operator_l.end,
-        Node::AndAsgn(assignment) => is(&assignment.recv, child),
-        Node::OrAsgn(assignment) => is(&assignment.recv, child),
-        Node::OpAsgn(assignment) => is(&assignment.recv, child),
-        // Ruby's parsers disagree on what `a, b = call 1 rescue 2` rescues, and parentheses would take a side.
-        Node::Rescue(rescue) => {
-            holds(&rescue.body, child) && is_assignment(child) && is_before_rescue_modifier(tree, parent + 1)
-        }
-        Node::Masgn(assignment) => is(&assignment.lhs, child) || is_before_rescue_modifier(tree, parent),
-        Node::For(each) => is(&each.iterator, child),
-        Node::RescueBody(clause) => holds(&clause.exc_var, child),
-        Node::Class(class) => is(&class.name, child),
-        Node::Module(module) => is(&module.name, child),
-        Node::Defs(def) => is(&def.definee, child),
-        Node::WhilePost(_) | Node::UntilPost(_) => true,
-        Node::MatchWithLvasgn(matching) => is(&matching.re, child),
-        Node::Send(send) if holds(&send.recv, child) => needs_literal_receiver(send, child),
-        node => block_call(node).is_some_and(|call| is(call, child)),
-    }
-}
-
-fn is_receiver(parent: &Node, child: &Node) -> bool {
-    match parent {
-        Node::Index(element) => is(&element.recv, child),
-        Node::IndexAsgn(element) => is(&element.recv, child),
-        _ => call(parent).and_then(|(receiver, _)| receiver).is_some_and(|receiver| is(receiver, child)),
-    }
-}
-
-fn is_assignment(node: &Node) -> bool {
-    use Node::{Casgn, Cvasgn, Gvasgn, IndexAsgn, Ivasgn, Lvasgn, Masgn};
-    matches!(node, Masgn(_) | Lvasgn(_) | Ivasgn(_) | Cvasgn(_) | Gvasgn(_) | Casgn(_) | IndexAsgn(_))
-}
-
-fn is_before_rescue_modifier(tree: &Tree, index: usize) -> bool {
-    let Some(Node::Rescue(rescue)) = tree.parent(index).map(|parent| tree.node(parent)) else { return false };
-    let gap = tree.bytes.get(tree.range(index).end..rescue.rescue_bodies[0].expression().begin);
-    gap.is_some_and(|gap| gap.iter().all(|byte| matches!(byte, b' ' | b'\t')))
-}
-
-/// Ruby compiles these calls by the look of their receiver: named captures become locals, and `"a".freeze` is one
-/// object however often it runs.
-fn needs_literal_receiver(send: &Send, receiver: &Node) -> bool {
-    match send.method_name.as_str() {
-        "=~" => matches!(without_parentheses(receiver), Node::Regexp(_)),
-        "freeze" => matches!(receiver, Node::Str(_) | Node::Heredoc(_)),
-        _ => false,
-    }
-}
-
-fn is_expression(tree: &Tree, node: &Node) -> bool {
-    match node {
-        Node::Array(array) => array.begin_l.is_some(),
-        Node::Hash(hash) => hash.begin_l.is_some(),
-        Node::If(branch) => &tree.bytes[branch.keyword_l.to_range()] != b"elsif",
-        Node::Rescue(rescue) => !leaves_out_a_then(tree, rescue),
-        Node::Splat(_) | Node::Kwsplat(_) | Node::BlockPass(_) | Node::Pair(_) | Node::Kwargs(_) => false,
-        Node::When(_) | Node::InPattern(_) | Node::IfGuard(_) | Node::UnlessGuard(_) => false,
-        Node::RescueBody(_) | Node::EmptyElse(_) | Node::Cbase(_) | Node::Preexe(_) | Node::ForwardedArgs(_) => false,
-        Node::Args(_) | Node::Arg(_) | Node::Optarg(_) | Node::Restarg(_) | Node::Blockarg(_) => false,
-        Node::Kwarg(_) | Node::Kwoptarg(_) | Node::Kwrestarg(_) | Node::Kwnilarg(_) | Node::ForwardArg(_) => false,
-        Node::Procarg0(_) | Node::Shadowarg(_) | Node::Mlhs(_) => false,
-        _ => true,
-    }
-}
-
-/// The node of `rescue Error then`, with nothing after it, ends before the `then`.
-fn leaves_out_a_then(tree: &Tree, rescue: &Rescue) -> bool {
-    let Some(Node::RescueBody(clause)) = rescue.rescue_bodies.last() else { return false };
-    clause.begin_l.is_some_and(|then| then.end > rescue.expression_l.end && &tree.bytes[then.to_range()] == b"then")
 }

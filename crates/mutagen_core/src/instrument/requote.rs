@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::tree::{Tree, range};
+use crate::syntax::nodes::range;
+use crate::syntax::tree::Tree;
 
-pub enum Piece {
+pub enum Segment {
     /// Ready to stand between double quotes.
     Text(Vec<u8>),
     /// A `#{...}` that is yet to be flattened.
@@ -15,7 +16,7 @@ pub enum Piece {
 }
 
 /// `content` lies between the delimiters. `None` for the rare forms that Ruby's versions read differently.
-pub fn pieces(tree: &Tree, parts: &[Node], opener: &[u8], content: Range<usize>) -> Option<Vec<Piece>> {
+pub fn segments(tree: &Tree, parts: &[Node], opener: &[u8], content: Range<usize>) -> Option<Vec<Segment>> {
     let code: Vec<Range<usize>> = parts.iter().filter(|part| matches!(part, Node::Begin(_))).map(range).collect();
     let starts = std::iter::once(content.start).chain(code.iter().map(|code| code.end));
     let ends = code.iter().map(|code| code.start).chain([content.end]);
@@ -30,12 +31,12 @@ pub fn pieces(tree: &Tree, parts: &[Node], opener: &[u8], content: Range<usize>)
     if opener.starts_with(b"<<~") {
         dedent(&mut texts, is_raw)?;
     }
-    let mut pieces = Vec::new();
+    let mut segments = Vec::new();
     for (index, text) in texts.iter().enumerate() {
-        pieces.push(Piece::Text(escaped(text, is_raw)));
-        pieces.extend(code.get(index).cloned().map(Piece::Code));
+        segments.push(Segment::Text(escaped(text, is_raw)));
+        segments.extend(code.get(index).cloned().map(Segment::Code));
     }
-    Some(pieces)
+    Some(segments)
 }
 
 fn with_plain_line_ends(text: &[u8]) -> Vec<u8> {

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use lib_ruby_parser::Node;
-
 use super::code::{Code, Layer, Wrap};
 use super::infection::{Infection, Watched};
 use super::observe;
 use super::places::Place;
-use super::tree::Tree;
+use crate::syntax::stances::has_clauses;
+use crate::syntax::tree::Tree;
 
 pub struct Switches {
     next_probe: u32,
@@ -90,8 +89,7 @@ impl Switch {
     /// `(unless PROBE then ORIGINAL; else COPIES end)`. A branch is quicker than a `case`, and the parentheses keep
     /// `unless` from being read as a modifier.
     fn wrap(&self, tree: &Tree) -> Wrap {
-        let has_clauses = matches!(tree.node(self.place.nodes.start), Node::Rescue(_) | Node::Ensure(_));
-        let (begin, end) = if has_clauses { ("begin ", "; end") } else { ("", "") };
+        let (begin, end) = if has_clauses(tree.node(self.place.nodes.start)) { ("begin ", "; end") } else { ("", "") };
         let test = |keyword: &str| Code::new(keyword).if_armed(self.probe, "hit", "").text(" then ");
         let (layer, open, close) = if self.copies_first {
             (Layer::EarlySwitch, self.copies(test("(if "), begin, end).text("; else "), Code::new(end))

@@ -3,7 +3,10 @@
 use lib_ruby_parser::Node;
 
 use super::code::{Code, Layer, Wrap};
-use super::tree::{Tree, block_call, call, range, without_parentheses};
+use crate::syntax::core_methods::Behaviour;
+use crate::syntax::nodes::{range, without_parentheses};
+use crate::syntax::tree::Tree;
+use crate::syntax::views::{Block, Call};
 
 const TICK: &str = "::MutagenWorker.tick";
 
@@ -43,12 +46,12 @@ fn may_not_end(chain: &Node) -> bool {
         Node::Irange(inner) => inner.right.as_deref().is_none_or(is_no_limit),
         Node::Erange(inner) => inner.right.as_deref().is_none_or(is_no_limit),
         Node::Send(send) if send.args.iter().any(is_infinity) => true,
-        link => matches!(call(link), Some((_, "loop" | "cycle" | "step" | "produce"))),
+        link => Call::of(link).is_some_and(|call| Behaviour::MayYieldForever.describes(call.name)),
     })
 }
 
 fn receiver(link: &Node) -> Option<&Node> {
-    block_call(link).or_else(|| call(link)?.0)
+    Block::of(link).map(|block| block.call).or_else(|| Call::of(link)?.receiver)
 }
 
 fn is_no_limit(end: &Node) -> bool {

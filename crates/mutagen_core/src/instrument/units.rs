@@ -5,20 +5,39 @@ use std::ops::Range;
 
 use lib_ruby_parser::{Loc, Node};
 
-use super::Unit;
 use super::code::{Code, Layer, Wrap};
-use super::heredocs::Heredocs;
-use super::leaks_state::StateLeaks;
-use super::tree::{Tree, range};
 use crate::digest::Digest;
 use crate::syntax::Source;
+use crate::syntax::heredocs::Heredocs;
+use crate::syntax::leaks_state::StateLeaks;
+use crate::syntax::nodes::range;
+use crate::syntax::subjects::Subjects;
+use crate::syntax::tree::Tree;
+
+/// A method, which is what the cache tracks. Its probe runs first in its body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub probe: u32,
+    /// Stays the same while the file is edited.
+    pub key: Digest,
+    /// Of the body.
+    pub digest: Digest,
+    /// As its mutants' subject has it.
+    pub name: String,
+    /// The whole definition, from `def` on.
+    pub range: Range<usize>,
+    /// It writes state that outlives a test.
+    pub leaks_state: bool,
+    /// The names of the methods that it calls for what it writes there.
+    pub suppliers: Vec<String>,
+}
 
 pub struct Methods<'a> {
     tree: &'a Tree<'a>,
-    methods: Vec<Method<'a>>,
+    methods: Vec<Definition<'a>>,
 }
 
-struct Method<'a> {
+struct Definition<'a> {
     node: usize,
     name: Loc,
     body: Option<&'a Node>,
@@ -30,7 +49,7 @@ struct Method<'a> {
 
 impl<'a> Methods<'a> {
     pub fn of(tree: &'a Tree<'a>, heredocs: &Heredocs) -> Self {
-        Self { tree, methods: tree.nodes().filter_map(|(index, _)| Method::at(tree, heredocs, index)).collect() }
+        Self { tree, methods: tree.nodes().filter_map(|(index, _)| Definition::at(tree, heredocs, index)).collect() }
     }
 
     /// The innermost method around `node` whose body holds the byte at `offset`: its number, and its own node.
@@ -44,22 +63,23 @@ impl<'a> Methods<'a> {
 
     /// `probe` gets a method's number and the offset of its `def`.
     pub fn entry_probes(&self, probe: impl Fn(usize, usize) -> Option<u32>) -> Vec<Wrap> {
-        let entry = |(index, method): (usize, &Method)| {
+        let entry = |(index, method): (usize, &Definition)| {
             Some(method.entry_probe(probe(index, self.tree.range(method.node).start)?))
         };
         self.methods.iter().enumerate().filter_map(entry).collect()
     }
 
     pub fn units(&self, source: &Source, leaks: &StateLeaks) -> Vec<Unit> {
+        let subjects = Subjects::of(source, self.tree);
         let mut occurrences: HashMap<String, usize> = HashMap::new();
-        let unit = |(index, method): (usize, &Method)| {
-            let name = self.qualified_name(method, source);
-            let occurrence = occurrences.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+        let unit = |(index, method): (usize, &Definition)| {
+            let label = self.key_label(method, source);
+            let occurrence = occurrences.entry(label.clone()).and_modify(|count| *count += 1).or_default();
             Unit {
                 probe: index as u32,
-                key: Digest::of_parts([&source.path, &name, &occurrence.to_string()]),
+                key: Digest::of_parts([&source.path, &label, &occurrence.to_string()]),
                 digest: self.digest(method, source),
-                name,
+                name: subjects.inside(Some(method.node)).to_owned(),
                 range: self.tree.range(method.node),
                 leaks_state: leaks.around(method.node),
                 suppliers: leaks.suppliers_of(method.node),
@@ -86,7 +106,7 @@ impl<'a> Methods<'a> {
         Digest::of_parts(parts.into_iter().chain([lines.as_bytes()]))
     }
 
-    fn digest(&self, method: &Method, source: &Source) -> Digest {
+    fn digest(&self, method: &Definition, source: &Source) -> Digest {
         let uses = self.tree.subtree(method.node).filter(|&index| matches!(self.tree.node(index), Node::Line(_)));
         let lines = self.line_numbers(uses, source);
         Digest::of_parts(method.pieces.iter().map(|piece| &source.bytes[piece.clone()]).chain([lines.as_bytes()]))
@@ -96,7 +116,9 @@ impl<'a> Methods<'a> {
         nodes.map(|node| format!("{} ", source.line(self.tree.range(node).start))).collect()
     }
 
-    fn qualified_name(&self, method: &Method, source: &Source) -> String {
+    /// The words after each `class`, `module` and `def` around the body. Stored caches hold digests of this, and one
+    /// key that differs drops a whole cache, so it must not follow changes to how methods are named.
+    fn key_label(&self, method: &Definition, source: &Source) -> String {
         let mut owners = Vec::new();
         let mut separator = "#";
         for ancestor in self.tree.upwards(method.node) {
@@ -123,7 +145,7 @@ pub fn line_values<'a>(tree: &'a Tree) -> impl Iterator<Item = usize> + 'a {
     lines.filter(move |&line| !tree.upwards(line).take(3).any(labels_code))
 }
 
-impl<'a> Method<'a> {
+impl<'a> Definition<'a> {
     fn at(tree: &Tree<'a>, heredocs: &Heredocs, node: usize) -> Option<Self> {
         let (name, parameters, body, end, assignment) = match tree.node(node) {
             Node::Def(def) => (def.name_l, &def.args, &def.body, def.end_l, def.assignment_l),

@@ -5,4 +5,5 @@ pub mod filters;
 pub mod mutant;
 pub mod operators;
 pub mod selection;
+mod settings;
 mod walk;

@@ -1,6 +1,6 @@
 //! One small edit to one file.
 
-use crate::syntax::{Edit, Edits};
+use crate::syntax::{Edit, Edits, Source};
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
@@ -23,5 +23,11 @@ pub struct Mutant {
 impl Mutant {
     pub fn edits(&self) -> Edits<'_> {
         Edits { written: &self.edit, swap: self.swap.as_ref() }
+    }
+
+    /// The first and last lines of the text that the mutant replaces.
+    pub fn line_span(&self, source: &Source) -> (usize, usize) {
+        let range = &self.edit.range;
+        (source.line(range.start), source.line(range.end.saturating_sub(1).max(range.start)))
     }
 }

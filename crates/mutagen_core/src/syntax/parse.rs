@@ -3,7 +3,9 @@
 use lib_ruby_parser::source::{Comment, Decoder, DecoderResult};
 use lib_ruby_parser::{Diagnostic, DiagnosticMessage, Node, Parser, ParserOptions, ParserResult, Token};
 
-use super::{Source, children, encoding, hashes, masking};
+use super::children::children;
+use super::source::Source;
+use super::{encoding, hashes, masking};
 
 pub const MAX_BYTES: usize = 2 << 20;
 pub const MAX_DEPTH: usize = 2_000;
@@ -42,7 +44,15 @@ pub enum ParseError {
     Crashed,
 }
 
-pub fn parse(source: &Source) -> Result<Parsed, ParseError> {
+impl Source {
+    /// Offsets in the result are those of the real bytes. Take text from them too: names and string values in the
+    /// tree come from a masked copy.
+    pub fn parse(&self) -> Result<Parsed, ParseError> {
+        parse(self)
+    }
+}
+
+fn parse(source: &Source) -> Result<Parsed, ParseError> {
     let size = source.bytes.len();
     if size > MAX_BYTES {
         return Err(ParseError::TooLarge(size));

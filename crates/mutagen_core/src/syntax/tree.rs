@@ -1,93 +1,87 @@
-//! The one place that knows which fields of a node hold other nodes.
+//! The syntax tree as a list in source order, so that a subtree is a range of indexes and no walk recurses.
+
+use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-trait Field {
-    fn nodes(&self) -> &[Node];
+use super::children::children;
+use super::nodes::range;
+
+pub struct Tree<'a> {
+    pub bytes: &'a [u8],
+    entries: Vec<Entry<'a>>,
 }
 
-impl Field for Box<Node> {
-    fn nodes(&self) -> &[Node] {
-        std::slice::from_ref(self)
-    }
+struct Entry<'a> {
+    node: &'a Node,
+    parent: Option<usize>,
+    end: usize,
 }
 
-impl Field for Option<Box<Node>> {
-    fn nodes(&self) -> &[Node] {
-        self.as_ref().map_or(&[], Field::nodes)
-    }
-}
-
-impl Field for Vec<Node> {
-    fn nodes(&self) -> &[Node] {
-        self
-    }
-}
-
-macro_rules! nodes_in_fields {
-    ($node:expr; $($($kind:ident)|+ => $fields:tt,)+) => {
-        match $node {
-            $($(Node::$kind(inner) => nodes_in_fields!(@of inner $fields),)+)+
-            _ => Vec::new(),
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Node, bytes: &'a [u8]) -> Self {
+        let mut entries = Vec::new();
+        let mut pending = vec![(root, None)];
+        while let Some((node, parent)) = pending.pop() {
+            let index = entries.len();
+            entries.push(Entry { node, parent, end: index + 1 });
+            pending.extend(children(node).into_iter().rev().map(|child| (child, Some(index))));
         }
-    };
-    (@of $inner:ident [$($field:ident),+]) => {{
-        let mut nodes = Vec::new();
-        $(nodes.extend($inner.$field.nodes());)+
-        nodes
-    }};
-}
+        for index in (0..entries.len()).rev() {
+            if let Some(parent) = entries[index].parent {
+                entries[parent].end = entries[parent].end.max(entries[index].end);
+            }
+        }
+        Self { bytes, entries }
+    }
 
-/// The direct children, in source order.
-pub fn children(node: &Node) -> Vec<&Node> {
-    let mut children: Vec<&Node> = nodes_in_fields! { node;
-        Alias => [to, from],
-        And | Masgn | MatchAlt | Or => [lhs, rhs],
-        AndAsgn | OpAsgn | OrAsgn => [recv, value],
-        Args | Break | Next | Procarg0 | Return | Super | Yield => [args],
-        Array | ArrayPattern | ArrayPatternWithTail | FindPattern | HashPattern => [elements],
-        Begin | KwBegin => [statements],
-        Block => [call, args, body],
-        BlockPass | Cvasgn | Defined | Gvasgn | Ivasgn | Kwsplat | Lvasgn | Splat => [value],
-        CSend | Send => [recv, args],
-        Case => [expr, when_bodies, else_body],
-        CaseMatch => [expr, in_bodies, else_body],
-        Casgn => [scope, value],
-        Class => [name, superclass, body],
-        Const => [scope],
-        ConstPattern => [const_, pattern],
-        Def => [args, body],
-        Defs => [definee, args, body],
-        Dstr | Dsym | Heredoc | XHeredoc | Xstr => [parts],
-        EFlipFlop | Erange | IFlipFlop | Irange => [left, right],
-        Ensure => [body, ensure],
-        For => [iterator, iteratee, body],
-        Hash | Kwargs => [pairs],
-        If | IfMod | IfTernary => [cond, if_true, if_false],
-        IfGuard | UnlessGuard => [cond],
-        InPattern => [pattern, guard, body],
-        Index => [recv, indexes],
-        IndexAsgn => [recv, indexes, value],
-        Kwoptarg | Optarg => [default],
-        MatchAs => [value, as_],
-        MatchCurrentLine => [re],
-        MatchPattern | MatchPatternP => [value, pattern],
-        MatchRest => [name],
-        MatchWithLvasgn => [re, value],
-        Mlhs => [items],
-        Module => [name, body],
-        Numblock => [call, body],
-        Pair => [key, value],
-        Pin => [var],
-        Postexe | Preexe => [body],
-        Regexp => [parts, options],
-        Rescue => [body, rescue_bodies, else_],
-        RescueBody => [exc_list, exc_var, body],
-        SClass => [expr, body],
-        Undef => [names],
-        Until | UntilPost | While | WhilePost => [cond, body],
-        When => [patterns, body],
-    };
-    children.sort_by_key(|child| child.expression().begin);
-    children
+    /// Parents come before their children.
+    pub fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.entries.iter().map(|entry| entry.node).enumerate()
+    }
+
+    pub fn node(&self, index: usize) -> &'a Node {
+        self.entries[index].node
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.entries[index].parent
+    }
+
+    /// The node and all below it.
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.entries[index].end
+    }
+
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let end = self.entries[index].end;
+        let within = move |child: usize| (child < end).then_some(child);
+        std::iter::successors(within(index + 1), move |&child| within(self.entries[child].end))
+    }
+
+    /// The node, then its parent, and so on.
+    pub fn upwards(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.parent(index))
+    }
+
+    pub fn range(&self, index: usize) -> Range<usize> {
+        range(self.node(index))
+    }
+
+    pub fn parent_node(&self, index: usize) -> Option<&'a Node> {
+        self.parent(index).map(|parent| self.node(parent))
+    }
+
+    pub fn text(&self, node: &Node) -> &'a [u8] {
+        &self.bytes[range(node)]
+    }
+
+    /// Computes a value for every node from its parent's. `derive` gets the parent's value, the parent and the node.
+    pub fn inherit<Value: Copy>(&self, root: Value, derive: impl Fn(Value, usize, usize) -> Value) -> Vec<Value> {
+        let mut values: Vec<Value> = Vec::with_capacity(self.entries.len());
+        for (index, entry) in self.entries.iter().enumerate() {
+            values.push(entry.parent.map_or(root, |parent| derive(values[parent], parent, index)));
+        }
+        values
+    }
 }

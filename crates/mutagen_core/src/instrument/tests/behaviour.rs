@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use super::{generated, mutant};
 use crate::instrument::Layout;
-use crate::instrument::heredocs::Heredocs;
-use crate::instrument::tree::Tree;
 use crate::mutate::catalog::{Catalog, MutationSettings};
 use crate::mutate::mutant::Mutant;
 use crate::syntax::Edit;
+use crate::syntax::heredocs::Heredocs;
+use crate::syntax::tree::Tree;
 use crate::syntax::{Source, in_parallel};
 
 const FIRST_PROBE: u32 = 7;

@@ -6,8 +6,8 @@ use lib_ruby_parser::Node;
 
 use crate::digest::Digest;
 use crate::mutate::mutant::Mutant;
-use crate::mutate::walk::syntax::{Call, Method};
 use crate::mutate::walk::{Change, Piece, Site};
+use crate::syntax::views::{Call, Method};
 
 /// Enough that a collision is unlikely even among a million mutants.
 const HEX_DIGITS: usize = 12;
@@ -20,14 +20,14 @@ pub struct Ids {
 
 impl Ids {
     /// Made of what is changed and the names around it. Only mutants alike in all of that are told apart by order.
-    pub fn next(&mut self, site: &Site, operator: &str, change: &Change) -> String {
+    pub fn next(&mut self, site: Site, operator: &str, change: &Change) -> String {
         let code: Vec<u8> = site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
         let written = change.pieces.iter().filter_map(|piece| match piece {
             Piece::Text(text) if !matches!(text.trim(), "" | "(" | ")") => Some(text.as_bytes()),
             _ => None,
         });
         let within_subject = site.outwards().skip(1).take_while(|site| Method::of(site.node).is_none());
-        let place = [&site.source.path, &site.subject.name, operator].map(str::as_bytes);
+        let place = [&site.source.path, site.subject(), operator].map(str::as_bytes);
         let labels = within_subject.flat_map(labels).flatten();
         let likeness = Digest::of_parts(place.into_iter().chain([&code[..]]).chain(written).chain(labels));
 
@@ -38,7 +38,7 @@ impl Ids {
 }
 
 /// What a reader would call the place: the variable assigned, the hash key, or the call and its leading symbol.
-fn labels<'a>(site: &Site<'a>) -> [Option<&'a [u8]>; 2] {
+fn labels<'a>(site: Site<'a>) -> [Option<&'a [u8]>; 2] {
     let name = match site.node {
         Node::Casgn(constant) => constant.name.as_bytes(),
         Node::Ivasgn(variable) => variable.name.as_bytes(),

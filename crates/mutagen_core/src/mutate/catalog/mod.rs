@@ -6,21 +6,9 @@ mod mutator;
 use serde::{Deserialize, Serialize};
 
 use crate::mutate::mutant::Mutant;
-use crate::names::UnknownName;
+pub use crate::mutate::settings::{MutationSettings, SettingsError};
 use crate::syntax::{Source, in_parallel};
 use mutator::Mutator;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct MutationSettings {
-    /// Operator names, `default` or `all`. Empty means the default set.
-    pub operators: Vec<String>,
-    /// Adds the `rails` operator to the default set.
-    pub rails: bool,
-    pub disabled_filters: Vec<String>,
-    pub skip_calls: Vec<String>,
-    pub skip_subjects: Vec<String>,
-}
 
 #[derive(Clone, Debug)]
 pub struct MutatedFile {
@@ -40,17 +28,6 @@ pub struct Catalog {
     /// Sorted by path.
     pub files: Vec<MutatedFile>,
     pub unparsed: Vec<UnparsedFile>,
-}
-
-/// A mistake of the user's, in the settings or in a `# mutagen:disable` comment.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SettingsError {
-    #[error(transparent)]
-    UnknownName(#[from] UnknownName),
-    #[error("`{entry}` in {setting} is not a valid pattern: {cause}")]
-    BadPattern { setting: &'static str, entry: String, cause: String },
-    #[error("{path}:{line}: the mutagen comment names an {unknown} Put `--` before a reason.")]
-    BadComment { path: String, line: usize, unknown: UnknownName },
 }
 
 impl Catalog {

@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 
 use super::ids::Ids;
-use super::{MutationSettings, SettingsError};
 use crate::mutate::filters::directives::Directives;
 use crate::mutate::filters::skips::Skips;
 use crate::mutate::filters::{self, Candidate, Filter};
 use crate::mutate::mutant::Mutant;
 use crate::mutate::operators::{self, Operator};
-use crate::mutate::walk::{self, Editor};
+use crate::mutate::settings::{MutationSettings, SettingsError};
+use crate::mutate::walk::{Editor, File, Site};
 use crate::names::UnknownName;
 use crate::syntax::Edit;
+use crate::syntax::tree::Tree;
 use crate::syntax::{Parsed, Source};
 
 pub struct Mutator {
     operators: Vec<&'static Operator>,
-    operator_names: Vec<&'static str>,
     filters: Vec<&'static Filter>,
     skips: Skips,
 }
@@ -38,28 +38,24 @@ impl Mutator {
         }
         let is_on =
             |filter: &&Filter| !settings.disabled_filters.iter().any(|name| name == filter.name || name == "all");
-        Ok(Self {
-            operator_names: operators.iter().map(|operator| operator.name).collect(),
-            operators,
-            filters: filters::all().iter().filter(is_on).collect(),
-            skips: Skips::new(settings)?,
-        })
+        Ok(Self { operators, filters: filters::all().iter().filter(is_on).collect(), skips: Skips::new(settings)? })
     }
 
     pub fn mutants(&self, source: &Source, parsed: &Parsed) -> Result<Vec<Mutant>, SettingsError> {
         let Some(root) = parsed.ast.as_deref() else { return Ok(Vec::new()) };
         let directives = Directives::read(source, root, &parsed.comments)?;
-        let editor = Editor::new(source, root);
+        let tree = Tree::new(root, &source.bytes);
+        let file = File::new(source, &tree);
+        let editor = Editor::new(&file);
         let mut ids = Ids::default();
         let mut mutants = Vec::new();
-        walk::each_site(source, root, &mut |site| {
+        for site in Site::all(&file) {
             for &&Operator { name: operator, changes, .. } in &self.operators {
                 for change in changes(site) {
                     let Some((edit, swap)) = editor.write(site, &change) else { continue };
-                    let candidate =
-                        Candidate { site, operator, change: &change, enabled_operators: &self.operator_names };
-                    let ignored = directives.reason(&candidate).or_else(|| self.reason_to_ignore(&candidate));
-                    let (id, subject) = (ids.next(site, operator, &change), site.subject.name.clone());
+                    let candidate = Candidate { site, change: &change, enabled_operators: &self.operators };
+                    let ignored = directives.reason(operator, &candidate).or_else(|| self.reason_to_ignore(&candidate));
+                    let (id, subject) = (ids.next(site, operator, &change), site.subject().to_owned());
                     mutants.push(Mutant {
                         id,
                         operator,
@@ -71,8 +67,8 @@ impl Mutator {
                     });
                 }
             }
-        });
-        mutants.sort_by_key(|mutant| self.operator_names.iter().position(|name| *name == mutant.operator));
+        }
+        mutants.sort_by_key(|mutant| self.operators.iter().position(|operator| operator.name == mutant.operator));
         drop_repeats(&mut mutants, &source.bytes);
         mutants.sort_by_key(|mutant| mutant.edit.range.start);
         Ok(mutants)

@@ -1,5 +1,5 @@
-use super::{Candidate, Filter};
-use crate::mutate::walk::syntax::Call;
+use super::filter::{Candidate, Filter};
+use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "abstract_method",

@@ -1,8 +1,9 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
+use super::filter::{Candidate, Filter};
 use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::{Call, subtree};
+use crate::syntax::nodes::subtree;
+use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "deprecation",
@@ -25,7 +26,7 @@ fn applies(candidate: &Candidate) -> bool {
     candidate.only_affects_calls(|call| is_notice(candidate.site, call))
 }
 
-fn is_notice(site: &Site, call: &Call) -> bool {
+fn is_notice(site: Site, call: &Call) -> bool {
     let mentions_deprecation = |node| site.text(node).windows(8).any(|word| word.eq_ignore_ascii_case(b"deprecat"));
     match call.name {
         "warn" => call.receiver.into_iter().chain(call.arguments).any(mentions_deprecation) || has_heredoc_notice(call),

@@ -7,12 +7,14 @@ use lib_ruby_parser::Node;
 use lib_ruby_parser::source::Comment;
 use regex::Regex;
 
-use super::Candidate;
-use crate::mutate::catalog::SettingsError;
+use super::filter::Candidate;
 use crate::mutate::operators;
-use crate::mutate::walk::syntax::{Call, Method, subtree};
+use crate::mutate::settings::SettingsError;
+use crate::mutate::walk::EditKind;
 use crate::names::UnknownName;
 use crate::syntax::Source;
+use crate::syntax::nodes::subtree;
+use crate::syntax::views::{Call, Method};
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"#\s*mutagen\s*:\s*(disable|enable)(?:$|([\s:].*))").expect("a valid pattern"));
@@ -57,14 +59,14 @@ impl Directives {
         Ok(Self { spans })
     }
 
-    pub fn reason(&self, candidate: &Candidate) -> Option<String> {
+    pub fn reason(&self, operator: &str, candidate: &Candidate) -> Option<String> {
         let (source, range) = (candidate.site.source, &candidate.change.range);
         let covers = |span: &&Span| {
             let has = |offset| span.lines.contains(&source.line(offset));
             // A comment on a method's first statement is not about the whole body.
-            has(range.start) && (candidate.operator != "body" || has(range.end))
+            has(range.start) && (!candidate.is(EditKind::ReplaceBody) || has(range.end))
         };
-        let mut spans = self.spans.iter().rev().filter(|span| span.operator == candidate.operator);
+        let mut spans = self.spans.iter().rev().filter(|span| span.operator == operator);
         spans.find(covers).map(|span| span.reason.clone())
     }
 }

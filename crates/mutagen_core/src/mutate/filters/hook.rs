@@ -1,6 +1,7 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
+use super::filter::{Candidate, Filter};
+use crate::syntax::core_methods::Behaviour;
 
 pub const FILTER: Filter = Filter {
     name: "hook",
@@ -9,15 +10,11 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-/// Ruby's own versions of these do nothing.
-const NOTIFICATIONS: &[&str] =
-    &["inherited", "included", "extended", "prepended", "method_added", "singleton_method_added", "const_added"];
-
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     let Some(method) = site.method() else { return false };
     match site.node {
-        Node::Super(_) | Node::ZSuper(_) => NOTIFICATIONS.contains(&method.name),
+        Node::Super(_) | Node::ZSuper(_) => Behaviour::IdleHook.describes(method.name),
         _ => method.name == "respond_to_missing?" && matches!(site.parent_node(), Some(Node::Optarg(_))),
     }
 }

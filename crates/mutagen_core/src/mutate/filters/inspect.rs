@@ -1,4 +1,4 @@
-use super::{Candidate, Filter};
+use super::filter::{Candidate, Filter};
 
 pub const FILTER: Filter = Filter {
     name: "inspect",

@@ -1,9 +1,10 @@
 use lib_ruby_parser::Node;
 use lib_ruby_parser::nodes::OrAsgn;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::{Call, Conditional, Method, last_expression, statements, subtree, symbol_name};
+use super::filter::{Candidate, Filter};
+use crate::mutate::walk::{EditKind, Site};
+use crate::syntax::nodes::{last_expression, statements, subtree, symbol_name};
+use crate::syntax::views::{Call, Conditional, Method};
 
 pub const FILTER: Filter = Filter {
     name: "memoization",
@@ -18,16 +19,16 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-const MUTATORS: &[&str] = &["<<", "push", "unshift", "concat", "add", "delete", "store", "merge!"];
-
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
-    match (candidate.operator, site.node) {
-        ("assignment", Node::OrAsgn(memo)) => {
+    match (candidate.change.kind, site.node) {
+        (EditKind::ReplaceAssignmentOperator, Node::OrAsgn(memo)) => {
             is_cache(&memo.recv) && !is_empty_store(&memo.value) && is_read(site) && !holds_state(site, memo)
                 || holds_memos(site, &memo.recv)
         }
-        ("conditional", _) => site.condition_of().is_some_and(|guard| skips_guard(candidate, &guard).unwrap_or(false)),
+        (EditKind::ForceCondition(outcome), _) => {
+            site.condition_of().is_some_and(|guard| skips_guard(site, &guard, outcome).unwrap_or(false))
+        }
         _ => false,
     }
 }
@@ -42,32 +43,14 @@ fn is_cache(target: &Node) -> bool {
 }
 
 /// Computing it again would lose something: what a writer has set, what has been put into it, or a singleton's identity.
-fn holds_state(site: &Site, memo: &OrAsgn) -> bool {
+fn holds_state(site: Site, memo: &OrAsgn) -> bool {
     let Node::Ivasgn(variable) = &*memo.recv else { return false };
-    let attribute = &variable.name[1..];
-    let is_value = |node: &Node| match node {
-        Node::Ivar(read) => read.name == variable.name,
-        _ => Call::of(node).is_some_and(|call| call.receiver.is_none() && call.name == attribute),
-    };
-    let stores_argument = |node: &Node| match node {
-        Node::Ivasgn(write) => write.name == variable.name && matches!(write.value.as_deref(), Some(Node::Lvar(_))),
-        _ => false,
-    };
-    let changes_it = |node: &Node| match (node, Method::of(node), Call::of(node)) {
-        (Node::IndexAsgn(entry), ..) => entry.value.is_some() && is_value(&entry.recv),
-        (_, Some(writer), _) => writer.name.ends_with('=') && subtree(node).any(stores_argument),
-        (.., Some(Call { name: "attr_writer" | "attr_accessor", arguments, .. })) => {
-            arguments.iter().any(|name| symbol_name(name) == Some(attribute))
-        }
-        (.., Some(call)) => MUTATORS.contains(&call.name) && call.receiver.is_some_and(is_value),
-        _ => false,
-    };
     let is_singleton = Call::of(&memo.value).is_some_and(|call| call.name == "new" && call.receiver.is_none());
-    is_singleton || subtree(site.root().node).any(changes_it)
+    is_singleton || site.file.instance_variables().is_changed(&variable.name)
 }
 
 /// `@rates ||= {}`, where the file uses `@rates` only as in `@rates[key] ||= fetch`, to give a method its value.
-fn holds_memos(site: &Site, target: &Node) -> bool {
+fn holds_memos(site: Site, target: &Node) -> bool {
     let (Node::Ivasgn(store), Some(body)) = (target, site.method().and_then(|method| method.body)) else {
         return false;
     };
@@ -75,7 +58,7 @@ fn holds_memos(site: &Site, target: &Node) -> bool {
     let Node::OrAsgn(memo) = last_expression(body) else { return false };
     matches!(&*memo.recv, Node::IndexAsgn(entry) if is_store(&entry.recv))
         && !is_empty_store(&memo.value)
-        && subtree(site.root().node).filter(|node| is_store(node)).count() == 1
+        && site.file.instance_variables().reads(&store.name) == 1
 }
 
 /// `@items ||= []`, `@count ||= 0` and `@owner ||= nil` hold state, which `=` would lose.
@@ -92,15 +75,14 @@ fn is_empty_store(value: &Node) -> bool {
 }
 
 /// A memo is there for its value. One in mid-method or in `initialize` sets a default instead.
-fn is_read(site: &Site) -> bool {
+fn is_read(site: Site) -> bool {
     let mut within_method = site.outwards().take_while(|site| Method::of(site.node).is_none());
     let is_dropped = site.is_statement() && within_method.any(Site::has_next_statement);
     !is_dropped && site.method().is_none_or(|method| method.name != "initialize")
 }
 
 /// `return @x if defined?(@x)` never returning, or `@x = y unless @x` always assigning.
-fn skips_guard(candidate: &Candidate, guard: &Conditional) -> Option<bool> {
-    let site = candidate.site;
+fn skips_guard(site: Site, guard: &Conditional, outcome: bool) -> Option<bool> {
     let (variable, means_known) = tested_variable(guard.condition)?;
     let (if_known, if_unknown) =
         if means_known { (guard.if_true, guard.if_false) } else { (guard.if_false, guard.if_true) };
@@ -113,7 +95,7 @@ fn skips_guard(candidate: &Candidate, guard: &Conditional) -> Option<bool> {
         Some(other) if !is_variable(other) => false,
         _ => statements(if_unknown?).last().is_some_and(assigns),
     };
-    Some(is_memo && candidate.change.writes(if means_known { "false" } else { "true" }))
+    Some(is_memo && outcome != means_known)
 }
 
 /// The variable that a condition looks at, and whether true means that it has a value.

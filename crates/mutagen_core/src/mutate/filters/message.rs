@@ -1,8 +1,9 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::{Call, is_string, symbol_name};
+use super::filter::{Candidate, Filter};
+use crate::mutate::walk::{EditKind, Site};
+use crate::syntax::nodes::{is_string, symbol_name};
+use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "message",
@@ -14,12 +15,12 @@ pub const FILTER: Filter = Filter {
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     // Removing a string's statement or the branch it stands in is more than a change of wording.
-    let mut around = site.outwards().skip(usize::from(candidate.operator != "literal"));
+    let mut around = site.outwards().skip(usize::from(!candidate.is(EditKind::ReplaceLiteral)));
     around.any(|text| is_string(text.node) && is_message(text))
 }
 
-fn is_message(text: &Site) -> bool {
-    let Some(parent) = text.parent else { return false };
+fn is_message(text: Site) -> bool {
+    let Some(parent) = text.parent() else { return false };
     match parent.node {
         Node::Pair(option) => symbol_name(&option.key) == Some("message") && is_validation_option(parent),
         Node::Super(call) => text.is(&call.args[0]) && is_in_exception_class(text),
@@ -41,18 +42,18 @@ fn is_errors(receiver: Option<&Node>) -> bool {
     receiver.and_then(Call::of).is_some_and(|call| call.name == "errors")
 }
 
-fn is_raised(error: &Site) -> bool {
+fn is_raised(error: Site) -> bool {
     error.parent_node().and_then(Call::of).is_some_and(|call| call.raises())
 }
 
-fn is_validation_option(option: &Site) -> bool {
+fn is_validation_option(option: Site) -> bool {
     let call = option.outwards().find_map(|site| Call::of(site.node));
     call.is_some_and(|call| {
         call.receiver.is_none() && call.name.starts_with("validates") || call.name == "add" && is_errors(call.receiver)
     })
 }
 
-fn is_in_exception_class(site: &Site) -> bool {
+fn is_in_exception_class(site: Site) -> bool {
     let class = site.outwards().find_map(|site| if let Node::Class(class) = site.node { Some(class) } else { None });
     let superclass = class.and_then(|class| class.superclass.as_deref()).map(|superclass| site.text(superclass));
     superclass.is_some_and(|name| name.ends_with(b"Error") || name.ends_with(b"Exception"))

@@ -1,8 +1,10 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::{Call, assignment, is_string, statements, subtree};
+use super::filter::{Candidate, Filter};
+use crate::mutate::walk::{EditKind, Site};
+use crate::syntax::core_methods::Behaviour;
+use crate::syntax::nodes::{is_string, statements, subtree};
+use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "needless_guard",
@@ -14,17 +16,14 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-const WALKS: &[&str] = &["each", "each_key", "each_pair", "each_value", "each_with_index", "reverse_each"];
-
 fn applies(candidate: &Candidate) -> bool {
-    let (Some(guard), Some(site)) = (candidate.site.condition_of(), candidate.site.parent) else { return false };
-    let (statement, skipped_when, always) = match (guard.if_true, guard.if_false) {
-        (Some(statement), None) => (statement, false, "true"),
-        (None, Some(statement)) => (statement, true, "false"),
+    let (Some(guard), Some(site)) = (candidate.site.condition_of(), candidate.site.parent()) else { return false };
+    let (statement, skipped_when) = match (guard.if_true, guard.if_false) {
+        (Some(statement), None) => (statement, false),
+        (None, Some(statement)) => (statement, true),
         _ => return false,
     };
-    candidate.operator == "conditional"
-        && candidate.change.writes(always)
+    candidate.is(EditKind::ForceCondition(!skipped_when))
         && site.is_value_unused()
         && guard.only_asks()
         && !subtree(guard.condition).any(|node| matches!(node, Node::CSend(_)))
@@ -38,7 +37,7 @@ fn only_reads(receiver: &Node) -> bool {
 }
 
 /// Whenever the condition has this outcome.
-fn does_nothing(site: &Site, statement: &Node, condition: &Node, outcome: bool) -> bool {
+fn does_nothing(site: Site, statement: &Node, condition: &Node, outcome: bool) -> bool {
     let question = Call::of(condition).and_then(|call| Some((call.receiver?, call.name, call.arguments)));
     match (question, outcome) {
         (Some((negated, "!", [])), _) => does_nothing(site, statement, negated, !outcome),
@@ -63,17 +62,17 @@ fn does_nothing(site: &Site, statement: &Node, condition: &Node, outcome: bool) 
     }
 }
 
-fn ignores_empty(site: &Site, statement: &Node, empty: &Node) -> bool {
+fn ignores_empty(site: Site, statement: &Node, empty: &Node) -> bool {
     let Some(call) = Call::through_block(statement) else { return false };
     match (call.name, call.arguments) {
         ("concat" | "merge!", [added]) => is_same(site, Some(added), empty),
         // An array would gain an element.
         ("<<", [added]) => is_same(site, Some(added), empty) && call.receiver.is_some_and(|it| holds_text(site, it)),
-        (name, _) => WALKS.contains(&name) && is_same(site, call.receiver, empty),
+        (name, _) => Behaviour::Walks.describes(name) && is_same(site, call.receiver, empty),
     }
 }
 
-fn holds_text(site: &Site, variable: &Node) -> bool {
+fn holds_text(site: Site, variable: &Node) -> bool {
     let is_text = |value: &Node| {
         is_string(
             Call::of(value).filter(|it| matches!(it.name, "+@" | "dup")).and_then(|it| it.receiver).unwrap_or(value),
@@ -82,13 +81,13 @@ fn holds_text(site: &Site, variable: &Node) -> bool {
     only_earlier_value(site, site.text(variable)).is_some_and(is_text)
 }
 
-fn copies(site: &Site, statement: &Node, source: &Node, target: &Node) -> bool {
+fn copies(site: Site, statement: &Node, source: &Node, target: &Node) -> bool {
     assignment(statement)
         .is_some_and(|(name, value)| name.as_bytes() == site.text(target) && is_same(site, value, source))
 }
 
 /// What the method has put in the variable, if it has done so just once, and on every way here.
-fn only_earlier_value<'a>(site: &Site<'a>, variable: &[u8]) -> Option<&'a Node> {
+fn only_earlier_value<'a>(site: Site<'a>, variable: &[u8]) -> Option<&'a Node> {
     let body = site.method()?.body?;
     let is_earlier_write = |node: &&Node| {
         node.expression().end <= site.range().start
@@ -98,6 +97,15 @@ fn only_earlier_value<'a>(site: &Site<'a>, variable: &[u8]) -> Option<&'a Node> 
     assignment(write)?.1.filter(|_| subtree(body).filter(is_earlier_write).count() == 1)
 }
 
-fn is_same(site: &Site, one: Option<&Node>, other: &Node) -> bool {
+fn is_same(site: Site, one: Option<&Node>, other: &Node) -> bool {
     one.is_some_and(|one| site.text(one) == site.text(other))
+}
+
+/// The local or instance variable that an assignment writes, and the value. `||=` and its kin give none.
+fn assignment(node: &Node) -> Option<(&str, Option<&Node>)> {
+    match node {
+        Node::Lvasgn(write) => Some((&write.name, write.value.as_deref())),
+        Node::Ivasgn(write) => Some((&write.name, write.value.as_deref())),
+        _ => None,
+    }
 }

@@ -1,7 +1,8 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::syntax::{Call, statements};
+use super::filter::{Candidate, Filter};
+use crate::syntax::nodes::statements;
+use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "platform",

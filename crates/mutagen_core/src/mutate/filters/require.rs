@@ -1,6 +1,7 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
+use super::filter::{Candidate, Filter};
+use crate::syntax::core_methods::Behaviour;
 
 pub const FILTER: Filter = Filter {
     name: "require",
@@ -9,15 +10,13 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-const LOADERS: &[&str] = &["require", "require_relative", "require_dependency", "autoload", "gem"];
-
 fn applies(candidate: &Candidate) -> bool {
     let site = candidate.site;
     candidate.is_in_call(|call| match call.receiver {
         // In a method, `load` is more often the class's own.
-        None => LOADERS.contains(&call.name) || call.name == "load" && site.method().is_none(),
+        None => Behaviour::LoadsCode.describes(call.name) || call.name == "load" && site.method().is_none(),
         Some(Node::Const(receiver)) => {
-            receiver.name == "Kernel" && (LOADERS.contains(&call.name) || call.name == "load")
+            receiver.name == "Kernel" && (Behaviour::LoadsCode.describes(call.name) || call.name == "load")
         }
         Some(Node::Gvar(receiver)) => matches!(receiver.name.as_str(), "$LOAD_PATH" | "$:"),
         Some(_) => false,

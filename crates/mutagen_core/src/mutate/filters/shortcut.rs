@@ -1,8 +1,10 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::{Call, Conditional, statements, subtree};
+use super::filter::{Candidate, Filter};
+use crate::mutate::walk::{EditKind, Site};
+use crate::syntax::core_methods::{Behaviour, CONVERSIONS};
+use crate::syntax::nodes::{statements, subtree};
+use crate::syntax::views::{Call, Conditional};
 
 pub const FILTER: Filter = Filter {
     name: "shortcut",
@@ -14,50 +16,20 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-/// Each gives an empty array for an empty one.
-const KEEP_EMPTY: &[&str] = &[
-    "collect",
-    "compact",
-    "filter",
-    "filter_map",
-    "flat_map",
-    "flatten",
-    "map",
-    "reject",
-    "reverse",
-    "select",
-    "sort",
-    "sort_by",
-    "to_a",
-    "uniq",
-];
-
-/// A class, and the method that leaves its instances as they are. So does the function named like the class.
-const CONVERSIONS: &[(&str, &str)] = &[
-    ("Array", "to_a"),
-    ("BigDecimal", "to_d"),
-    ("Float", "to_f"),
-    ("Hash", "to_h"),
-    ("Integer", "to_i"),
-    ("Rational", "to_r"),
-    ("String", "to_s"),
-    ("Symbol", "to_sym"),
-];
-
 fn applies(candidate: &Candidate) -> bool {
-    candidate.operator == "conditional" && Shortcut::skipped_by(candidate).is_some_and(|it| it.gives_same(it.rest))
+    Shortcut::skipped_by(candidate).is_some_and(|it| it.gives_same(it.rest))
 }
 
 struct Shortcut<'a> {
-    site: &'a Site<'a>,
+    site: Site<'a>,
     /// The code of the value that the condition asks about.
     value: &'a [u8],
-    case: Case<'a>,
+    input: Input<'a>,
     /// What runs when the shortcut is not taken.
     rest: &'a [Node],
 }
 
-enum Case<'a> {
+enum Input<'a> {
     EmptyArray,
     EmptySum,
     Converted { class: &'a str, method: &'a str },
@@ -67,25 +39,25 @@ impl<'a> Shortcut<'a> {
     fn skipped_by(candidate: &Candidate<'a>) -> Option<Self> {
         let site = candidate.site;
         let guard = site.condition_of()?;
-        let (question, taken, other, never) = match site.call()? {
-            Call { name: "!", receiver, .. } => (Call::of(receiver?)?, guard.if_false, guard.if_true, "true"),
-            question => (question, guard.if_true, guard.if_false, "false"),
+        let (question, taken, other, avoided_by) = match site.call()? {
+            Call { name: "!", receiver, .. } => (Call::of(receiver?)?, guard.if_false, guard.if_true, true),
+            question => (question, guard.if_true, guard.if_false, false),
         };
         let (early, rest) = match (taken, other) {
-            (Some(Node::Return(exit)), None) => (Some(exit.args.first()?), statements_after(site.parent?)?),
+            (Some(Node::Return(exit)), None) => (Some(exit.args.first()?), statements_after(site.parent()?)?),
             (_, other) => (taken, statements(other?)),
         };
         let value = site.text(question.receiver?);
-        let case = match (question.name, question.arguments, early.map(|early| site.text(early))) {
-            ("empty?", [], Some(b"[]")) => Case::EmptyArray,
-            ("empty?", [], Some(b"0")) => Case::EmptySum,
+        let input = match (question.name, question.arguments, early.map(|early| site.text(early))) {
+            ("empty?", [], Some(b"[]")) => Input::EmptyArray,
+            ("empty?", [], Some(b"0")) => Input::EmptySum,
             (.., early) => {
                 let (class, method) = conversion_asked_for(&question)?;
                 let is_kept = early.map_or(matches!(rest, [Node::Lvasgn(_)]), |early| early == value);
-                is_kept.then_some(Case::Converted { class, method })?
+                is_kept.then_some(Input::Converted { class, method })?
             }
         };
-        candidate.change.writes(never).then_some(Self { site, value, case, rest })
+        candidate.is(EditKind::ForceCondition(avoided_by)).then_some(Self { site, value, input, rest })
     }
 
     /// Whether every way through these statements ends in the shortcut's value, and does nothing else.
@@ -113,17 +85,17 @@ impl<'a> Shortcut<'a> {
 
     fn is_same_result(&self, call: Call) -> bool {
         let keeps_empty = |call: Call| {
-            let mut links = call.chain().take_while(|link| KEEP_EMPTY.contains(&link.name));
+            let mut links = call.chain().take_while(|link| Behaviour::KeepsEmpty.describes(link.name));
             links.any(|link| self.is_value(link.receiver))
         };
-        match self.case {
-            Case::EmptyArray => keeps_empty(call),
-            Case::EmptySum => {
+        match self.input {
+            Input::EmptyArray => keeps_empty(call),
+            Input::EmptySum => {
                 call.name == "sum"
                     && matches!(call.arguments, [] | [Node::BlockPass(_)])
                     && (self.is_value(call.receiver) || call.chain().nth(1).is_some_and(keeps_empty))
             }
-            Case::Converted { class, method } => match call.arguments {
+            Input::Converted { class, method } => match call.arguments {
                 [] => call.name == method && self.is_value_or_its_text(call.receiver),
                 [argument] => call.name == class && self.is_value_or_its_text(Some(argument)),
                 _ => false,
@@ -134,7 +106,7 @@ impl<'a> Shortcut<'a> {
     fn only_prepares(&self, statement: &Node) -> bool {
         let Node::Lvasgn(write) = statement else { return false };
         if write.name.as_bytes() == self.value {
-            matches!(self.case, Case::Converted { .. }) && self.is_value_or_its_text(write.value.as_deref())
+            matches!(self.input, Input::Converted { .. }) && self.is_value_or_its_text(write.value.as_deref())
         } else {
             !self.is_used_in(statement)
         }
@@ -142,13 +114,13 @@ impl<'a> Shortcut<'a> {
 
     /// `all?` holds for an empty collection.
     fn asks_about_all(&self, condition: &Node) -> bool {
-        !matches!(self.case, Case::Converted { .. })
+        !matches!(self.input, Input::Converted { .. })
             && Call::through_block(condition).is_some_and(|call| call.name == "all?" && self.is_value(call.receiver))
     }
 
     /// No value belongs to two of the classes in `CONVERSIONS`.
     fn asks_for_other_class(&self, condition: &Node) -> bool {
-        let (Case::Converted { class, .. }, Some(question)) = (&self.case, Call::of(condition)) else { return false };
+        let (Input::Converted { class, .. }, Some(question)) = (&self.input, Call::of(condition)) else { return false };
         self.is_value(question.receiver) && conversion_asked_for(&question).is_some_and(|(other, _)| other != *class)
     }
 
@@ -173,7 +145,7 @@ fn conversion_asked_for(question: &Call) -> Option<(&'static str, &'static str)>
 }
 
 /// The rest of the method's body.
-fn statements_after<'a>(statement: &Site<'a>) -> Option<&'a [Node]> {
-    let list = statements(statement.parent.filter(|parent| parent.body_of().is_some())?.node);
+fn statements_after<'a>(statement: Site<'a>) -> Option<&'a [Node]> {
+    let list = statements(statement.parent().filter(|parent| parent.body_of().is_some())?.node);
     Some(&list[list.iter().position(|other| statement.is(other))? + 1..])
 }

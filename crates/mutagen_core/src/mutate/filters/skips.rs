@@ -2,10 +2,10 @@
 
 use regex::Regex;
 
-use super::Candidate;
-use crate::mutate::catalog::{MutationSettings, SettingsError};
+use super::filter::Candidate;
+use crate::mutate::settings::{MutationSettings, SettingsError};
 use crate::mutate::walk::Site;
-use crate::mutate::walk::syntax::Call;
+use crate::syntax::views::Call;
 
 pub struct Skips {
     calls: Vec<(String, Regex)>,
@@ -23,7 +23,7 @@ impl Skips {
 
     pub fn reason(&self, candidate: &Candidate) -> Option<String> {
         let site = candidate.site;
-        if let Some((entry, _)) = self.subjects.iter().find(|(_, pattern)| pattern.is_match(&site.subject.name)) {
+        if let Some((entry, _)) = self.subjects.iter().find(|(_, pattern)| pattern.is_match(site.subject())) {
             return Some(format!("skip_subjects lists `{entry}`"));
         }
         let is_in = |pattern: &Regex| candidate.is_in_call(|call| pattern.is_match(&dotted_name(site, call)));
@@ -52,7 +52,7 @@ fn compile(
 }
 
 /// Such as `Rails.cache.write`, without arguments, blocks or safe navigation.
-fn dotted_name(site: &Site, call: &Call) -> String {
+fn dotted_name(site: Site, call: &Call) -> String {
     let links: Vec<Call> = call.chain().collect();
     let root = links.last().and_then(|first| first.receiver).map(|root| site.source.decode(site.text(root)));
     let names: Vec<&str> = root.as_deref().into_iter().chain(links.iter().rev().map(|link| link.name)).collect();

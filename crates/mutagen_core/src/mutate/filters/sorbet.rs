@@ -1,7 +1,7 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
-use crate::mutate::walk::syntax::{Block, Call};
+use super::filter::{Candidate, Filter};
+use crate::syntax::views::{Block, Call};
 
 pub const FILTER: Filter = Filter {
     name: "sorbet",

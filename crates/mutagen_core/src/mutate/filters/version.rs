@@ -1,6 +1,6 @@
 use lib_ruby_parser::Node;
 
-use super::{Candidate, Filter};
+use super::filter::{Candidate, Filter};
 
 pub const FILTER: Filter = Filter {
     name: "version",

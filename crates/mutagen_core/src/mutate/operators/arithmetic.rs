@@ -1,4 +1,4 @@
-use super::{Availability, Operator};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -11,6 +11,6 @@ pub const OPERATOR: Operator = Operator {
 
 const COUNTERPARTS: &[(&str, &str)] = &[("+", "-"), ("-", "+"), ("*", "/"), ("/", "*"), ("%", "*")];
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     site.replace_operator(COUNTERPARTS)
 }

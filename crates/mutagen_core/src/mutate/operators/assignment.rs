@@ -1,7 +1,7 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
 
 pub const OPERATOR: Operator = Operator {
     name: "assignment",
@@ -26,7 +26,7 @@ const COUNTERPARTS: &[(&str, &str)] = &[
     ("||=", "="),
 ];
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let operator = match site.node {
         Node::OpAsgn(assignment) => assignment.operator_l,
         Node::AndAsgn(assignment) => assignment.operator_l,
@@ -34,5 +34,6 @@ fn changes(site: &Site) -> Vec<Change> {
         Node::OrAsgn(assignment) if !matches!(*assignment.recv, Node::Casgn(_)) => assignment.operator_l,
         _ => return Vec::new(),
     };
-    site.replace_token(operator, COUNTERPARTS)
+    let changes = site.replace_token(operator, COUNTERPARTS).into_iter();
+    changes.map(|change| change.of_kind(EditKind::ReplaceAssignmentOperator)).collect()
 }

@@ -1,8 +1,10 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::{Call, Conditional, is_string, last_expression};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
+use crate::syntax::core_methods::Behaviour;
+use crate::syntax::nodes::{is_string, last_expression};
+use crate::syntax::views::{Call, Conditional};
 
 pub const OPERATOR: Operator = Operator {
     name: "body",
@@ -12,26 +14,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-const STRING_METHODS: &[&str] =
-    &["to_s", "to_str", "join", "inspect", "strftime", "sprintf", "strip", "downcase", "upcase", "gsub", "sub", "tr"];
-const ARRAY_METHODS: &[&str] = &[
-    "to_a",
-    "to_ary",
-    "map",
-    "collect",
-    "flat_map",
-    "filter_map",
-    "sort",
-    "sort_by",
-    "uniq",
-    "split",
-    "keys",
-    "values",
-];
-const HASH_METHODS: &[&str] =
-    &["to_h", "to_hash", "group_by", "index_by", "tally", "transform_keys", "transform_values"];
-
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let Some(method) = site.body_of() else { return Vec::new() };
     let values = if method.name.ends_with('?') {
         vec!["true", "false"]
@@ -40,11 +23,11 @@ fn changes(site: &Site) -> Vec<Change> {
         let present = if site.text(site.node) == b"''" { b"\"\"" } else { site.text(site.node) };
         vec![fitting.filter(|value| value.as_bytes() != present).unwrap_or("nil")]
     };
-    values.into_iter().map(|value| replace_body(site, value)).collect()
+    values.into_iter().map(|value| replace_body(site, value).of_kind(EditKind::ReplaceBody)).collect()
 }
 
-fn replace_body(site: &Site, value: &'static str) -> Change {
-    let change = site.replace(value).described(format!("replaced the body of `{}` with `{value}`", site.subject.name));
+fn replace_body(site: Site, value: &'static str) -> Change {
+    let change = site.replace(value).described(format!("replaced the body of `{}` with `{value}`", site.subject()));
     match site.node {
         // A literal raises nothing, so the handlers might as well be gone.
         Node::Rescue(rescue) if rescue.else_l.is_none() => match &rescue.body {
@@ -76,6 +59,6 @@ fn empty_value_like(body: &Node) -> Option<&'static str> {
 }
 
 fn empty_result_of(method: &str) -> Option<&'static str> {
-    let kinds = [(STRING_METHODS, "\"\""), (ARRAY_METHODS, "[]"), (HASH_METHODS, "{}")];
-    kinds.into_iter().find(|(methods, _)| methods.contains(&method)).map(|(_, value)| value)
+    let kinds = [(Behaviour::ReturnsString, "\"\""), (Behaviour::ReturnsArray, "[]"), (Behaviour::ReturnsHash, "{}")];
+    kinds.into_iter().find(|(behaviour, _)| behaviour.describes(method)).map(|(_, value)| value)
 }

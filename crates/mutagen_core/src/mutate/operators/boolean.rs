@@ -1,6 +1,6 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -13,7 +13,7 @@ pub const OPERATOR: Operator = Operator {
 
 const COUNTERPARTS: &[(&str, &str)] = &[("&&", "||"), ("||", "&&"), ("and", "or"), ("or", "and")];
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     match site.node {
         Node::True(_) => vec![site.replace("false")],
         Node::False(_) => vec![site.replace("true")],

@@ -4,9 +4,11 @@ use std::ops::Range;
 use lib_ruby_parser::Node;
 use lib_ruby_parser::nodes::{RescueBody, When};
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::{Conditional, last_expression, range, subtree};
-use crate::mutate::walk::{Change, Piece, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Piece, Site};
+use crate::syntax::nodes::{last_expression, range, subtree};
+use crate::syntax::stances::has_clauses;
+use crate::syntax::views::Conditional;
 
 pub const OPERATOR: Operator = Operator {
     name: "branch",
@@ -16,7 +18,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let change = match (site.node, site.parent_node()) {
         (_, Some(Node::IfGuard(_) | Node::UnlessGuard(_))) => return vec![site.replace("true"), site.replace("false")],
         (Node::When(arm), _) => remove_when(site, arm),
@@ -28,16 +30,16 @@ fn changes(site: &Site) -> Vec<Change> {
 }
 
 /// An arm's range leaves out a `then` with nothing after it.
-fn remove_arm(site: &Site) -> Change {
+fn remove_arm(site: Site) -> Change {
     let own = site.range();
     let rest = &site.source.bytes[own.end..];
     let then = rest.trim_ascii_start().strip_prefix(b"then").map_or(0, |after| rest.len() - after.len());
     let description = format!("removed the arm `{}`", site.excerpt(own.clone()));
-    site.remove_part(own.start..own.end + then).described(description)
+    site.remove_part(own.start..own.end + then).described(description).of_kind(EditKind::RemoveArm)
 }
 
 /// A `case` needs one arm to parse.
-fn remove_when(site: &Site, arm: &When) -> Option<Change> {
+fn remove_when(site: Site, arm: &When) -> Option<Change> {
     let Node::Case(case) = site.parent_node()? else { return None };
     let never = if case.expr.is_some() { "->(_) { false }" } else { "false" };
     (case.when_bodies.len() > 1).then(|| match &arm.patterns[..] {
@@ -46,13 +48,13 @@ fn remove_when(site: &Site, arm: &When) -> Option<Change> {
     })
 }
 
-fn remove_rescue(site: &Site, arm: &RescueBody) -> Option<Change> {
+fn remove_rescue(site: Site, arm: &RescueBody) -> Option<Change> {
     let Node::Rescue(rescue) = site.parent_node()? else { return None };
     let mut change = remove_arm(site);
     if rescue.rescue_bodies.len() == 1 {
         if let Some(guarded) = &rescue.body {
             // `x = begin return end` is a void value expression.
-            if is_jump(guarded) && is_used_as_value(site.parent?) {
+            if is_jump(guarded) && is_used_as_value(site.parent()?) {
                 return None;
             }
             let gap = guarded.expression().end..change.range.start;
@@ -81,20 +83,20 @@ fn is_jump(node: &Node) -> bool {
     }
 }
 
-fn is_used_as_value(rescue: &Site) -> bool {
-    let mut around = rescue.outwards().skip_while(|site| matches!(site.node, Node::Rescue(_) | Node::Ensure(_)));
+fn is_used_as_value(rescue: Site) -> bool {
+    let mut around = rescue.outwards().skip_while(|site| has_clauses(site.node));
     !rescue.is_statement()
         || around.next().is_some_and(|site| matches!(site.node, Node::KwBegin(_)) && !site.is_statement())
 }
 
-fn swap_branches(site: &Site) -> Option<Change> {
-    let conditional = site.condition_of()?;
-    let mut branches = [conditional.if_true?, conditional.if_false?];
-    branches.sort_by_key(|branch| branch.expression().begin);
-    let [first, second] = branches;
-    if site.is_elsif(second) || branches.iter().any(|branch| ends_before_heredoc_body(branch)) {
+fn swap_branches(site: Site) -> Option<Change> {
+    site.condition_of()?;
+    let mut branches = site.parent()?.children().filter(|child| !child.is(site.node));
+    let (first, second) = (branches.next()?, branches.next()?);
+    if second.is_elsif() || ends_before_heredoc_body(first) || ends_before_heredoc_body(second) {
         return None;
     }
+    let (first, second) = (first.node, second.node);
     let mut pieces = vec![Piece::Copy(range(second)), Piece::Copy(range(first).end..range(second).start)];
     if matches!(site.parent_node()?, Node::IfTernary(_)) && !is_spaced(site, range(first).end..range(second).start) {
         // `a ? b :c` would pass a symbol to `b`.
@@ -110,17 +112,13 @@ fn swap_branches(site: &Site) -> Option<Change> {
     Some(change.acting_as_pieces(site.node, inverted))
 }
 
-fn is_spaced(site: &Site, gap: Range<usize>) -> bool {
+fn is_spaced(site: Site, gap: Range<usize>) -> bool {
     let gap = &site.source.bytes[gap];
     [gap.first(), gap.last()].iter().flatten().all(|byte| byte.is_ascii_whitespace())
 }
 
-fn ends_before_heredoc_body(branch: &Node) -> bool {
-    subtree(branch).any(|node| match node {
-        Node::Heredoc(heredoc) => heredoc.heredoc_end_l.begin > branch.expression().end,
-        Node::XHeredoc(heredoc) => heredoc.heredoc_end_l.begin > branch.expression().end,
-        _ => false,
-    })
+fn ends_before_heredoc_body(branch: Site) -> bool {
+    branch.file.heredocs.trailing(&branch.file.tree.subtree(branch.index), &branch.range()).next().is_some()
 }
 
 /// Whether a name is a variable depends on an assignment coming before it, and the swap changes that order.

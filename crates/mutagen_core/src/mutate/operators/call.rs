@@ -1,8 +1,9 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::Call;
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
+use crate::syntax::core_methods::Behaviour;
+use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
     name: "call",
@@ -35,38 +36,14 @@ const OPPOSITES: &[(&str, &str)] = &[
 const BLOCK_OPPOSITES: &[(&str, &str)] = &[("select", "reject"), ("select!", "reject!"), ("keep_if", "delete_if")];
 const BLOCK_ONE_WAY: &[(&str, &str)] = &[("filter", "reject"), ("find_all", "reject"), ("none?", "any?")];
 
-/// Each returns a value of its receiver's kind, so the code around it still runs without it.
-const TIDYING: &[&str] = &[
-    "abs",
-    "capitalize",
-    "chomp",
-    "clamp",
-    "compact",
-    "distinct",
-    "downcase",
-    "flatten",
-    "lstrip",
-    "reverse",
-    "round",
-    "rstrip",
-    "sort",
-    "sort_by",
-    "squeeze",
-    "squish",
-    "strip",
-    "uniq",
-    "upcase",
-    "compact_blank",
-];
-
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let Some(call) = site.call().filter(|call| call.dot.is_some()) else { return Vec::new() };
     let swap = call.selector.zip(opposite(site, &call)).map(|(at, name)| site.replace_part(at.to_range(), name));
-    let removal = TIDYING.contains(&call.name).then(|| site.remove_link(&call)).flatten();
+    let removal = Behaviour::Tidies.describes(call.name).then(|| site.remove_link(&call)).flatten();
     swap.into_iter().chain(removal).collect()
 }
 
-fn opposite(site: &Site, call: &Call) -> Option<&'static str> {
+fn opposite(site: Site, call: &Call) -> Option<&'static str> {
     let one_way = |table: &[(&str, &'static str)]| table.iter().find(|pair| pair.0 == call.name).map(|pair| pair.1);
     let both_ways = |table: &[(&'static str, &'static str)]| {
         one_way(table).or_else(|| table.iter().find(|pair| pair.1 == call.name).map(|pair| pair.0))

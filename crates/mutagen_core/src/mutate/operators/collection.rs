@@ -1,7 +1,7 @@
 use lib_ruby_parser::Node;
 use lib_ruby_parser::nodes::Array;
 
-use super::{Availability, Operator};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     match site.parent_node() {
         Some(Node::Array(array)) if pairs_with_another_word(site, array) => Vec::new(),
         Some(Node::Array(_) | Node::Hash(_) | Node::Kwargs(_)) => site.remove_item().into_iter().collect(),
@@ -21,7 +21,7 @@ fn changes(site: &Site) -> Vec<Change> {
 }
 
 /// In `%w[a [ ] b]` the inner brackets must stay balanced.
-fn pairs_with_another_word(site: &Site, array: &Array) -> bool {
+fn pairs_with_another_word(site: Site, array: &Array) -> bool {
     let [Some([b'%', _, opener]), Some([closer])] = [array.begin_l, array.end_l].map(|end| Some(site.bytes(&end?)))
     else {
         return false;

@@ -1,5 +1,5 @@
-use super::{Availability, Operator};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
 
 pub const OPERATOR: Operator = Operator {
     name: "comparison",
@@ -12,6 +12,7 @@ pub const OPERATOR: Operator = Operator {
 const BOUNDARIES: &[(&str, &str)] = &[(">", ">="), (">=", ">"), ("<", "<="), ("<=", "<")];
 const OPPOSITES: &[(&str, &str)] = &[(">", "<"), ("<", ">"), (">=", "<="), ("<=", ">="), ("==", "!="), ("!=", "==")];
 
-fn changes(site: &Site) -> Vec<Change> {
-    [BOUNDARIES, OPPOSITES].into_iter().flat_map(|table| site.replace_operator(table)).collect()
+fn changes(site: Site) -> Vec<Change> {
+    let moved = site.replace_operator(BOUNDARIES).into_iter().map(|change| change.of_kind(EditKind::MoveBoundary));
+    moved.chain(site.replace_operator(OPPOSITES)).collect()
 }

@@ -1,5 +1,5 @@
-use super::{Availability, Operator};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
 
 pub const OPERATOR: Operator = Operator {
     name: "conditional",
@@ -9,11 +9,12 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     if site.condition_of().is_some() {
-        return vec![site.replace("true"), site.replace("false")];
+        let force = |text, outcome| site.replace(text).of_kind(EditKind::ForceCondition(outcome));
+        return vec![force("true", true), force("false", false)];
     }
     let Some(keyword) = site.else_keyword() else { return Vec::new() };
-    let removal = site.remove_part(keyword.begin..site.range().end);
+    let removal = site.remove_part(keyword.begin..site.range().end).of_kind(EditKind::RemoveElse);
     vec![removal.described("removed the `else` branch").acting_as(site.node, "nil")]
 }

@@ -1,7 +1,7 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
 
 pub const OPERATOR: Operator = Operator {
     name: "literal",
@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let replacement = match site.node {
         Node::Int(_) | Node::Float(_) | Node::Rational(_) | Node::Complex(_) => {
             if is_zero(site.text(site.node)) {
@@ -37,7 +37,7 @@ fn changes(site: &Site) -> Vec<Change> {
         }
         _ => return Vec::new(),
     };
-    vec![site.replace(replacement)]
+    vec![site.replace(replacement).of_kind(EditKind::ReplaceLiteral)]
 }
 
 fn is_zero(number: &[u8]) -> bool {

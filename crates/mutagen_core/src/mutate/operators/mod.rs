@@ -3,40 +3,24 @@
 mod arithmetic;
 mod assignment;
 mod bitwise;
-mod body;
+pub(super) mod body;
 mod boolean;
 mod branch;
 mod call;
 mod collection;
 mod comparison;
-mod conditional;
+pub(super) mod conditional;
 mod literal;
 mod negation;
+mod operator;
 mod rails;
 mod range;
 mod regexp;
 mod safe_navigation;
 mod statement;
 
-use crate::mutate::walk::{Change, Site};
 use crate::names::UnknownName;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Availability {
-    Default,
-    DefaultInRails,
-    OptIn,
-}
-
-pub struct Operator {
-    pub name: &'static str,
-    /// One sentence of Markdown.
-    pub summary: &'static str,
-    pub availability: Availability,
-    /// Code, and one of its mutants.
-    pub examples: &'static [(&'static str, &'static str)],
-    pub(crate) changes: fn(&Site) -> Vec<Change>,
-}
+pub use operator::{Availability, Operator};
 
 /// Where two operators make the same program, the earlier one gets the mutant.
 pub fn all() -> &'static [Operator] {

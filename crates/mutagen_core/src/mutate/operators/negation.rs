@@ -1,5 +1,5 @@
-use super::{Availability, Operator};
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
 
 pub const OPERATOR: Operator = Operator {
     name: "negation",
@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let Some(call) = site.call().filter(|call| matches!(call.name, "!" | "-@") && call.dot.is_none()) else {
         return Vec::new();
     };
@@ -17,5 +17,5 @@ fn changes(site: &Site) -> Vec<Change> {
     // Up to the operand or its parenthesis, since a line may end after the operator.
     let rest = &site.source.bytes[operator.end..];
     let gap = rest.len() - rest.trim_ascii_start().len();
-    vec![site.remove_part(operator.begin..operator.end + gap)]
+    vec![site.remove_part(operator.begin..operator.end + gap).of_kind(EditKind::RemoveUnaryOperator)]
 }

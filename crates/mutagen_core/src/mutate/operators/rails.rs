@@ -3,9 +3,10 @@ use std::sync::LazyLock;
 use lib_ruby_parser::Node;
 use regex::Regex;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::{Call, is_string, statements, symbol_name};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
+use crate::syntax::nodes::{is_string, statements, symbol_name};
+use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
     name: "rails",
@@ -50,7 +51,7 @@ const RAISING: &[(&str, &str)] = &[
     ("take!", "take"),
 ];
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let mut changes = Vec::new();
     if is_droppable_option(site).unwrap_or(false) || is_permitted_parameter(site) {
         changes.extend(site.remove_item());
@@ -66,14 +67,14 @@ fn changes(site: &Site) -> Vec<Change> {
     changes
 }
 
-fn is_declaration(site: &Site, call: &Call) -> bool {
+fn is_declaration(site: Site, call: &Call) -> bool {
     call.receiver.is_none() && !site.is_in_routine() && may_reach_rails(site, call)
 }
 
 /// Without a receiver, a call can only reach Rails in a module, or in a class that inherits or includes something.
-fn may_reach_rails(site: &Site, call: &Call) -> bool {
+fn may_reach_rails(site: Site, call: &Call) -> bool {
     let mixes_in = |node: &Node| Call::of(node).is_some_and(|call| matches!(call.name, "include" | "extend"));
-    let inherits = |site: &Site| match site.node {
+    let inherits = |site: Site| match site.node {
         Node::Class(class) => {
             Some(class.superclass.is_some() || class.body.iter().flat_map(|body| statements(body)).any(mixes_in))
         }
@@ -87,9 +88,9 @@ fn key_of(pair: &Node) -> Option<&str> {
     if let Node::Pair(pair) = pair { symbol_name(&pair.key) } else { None }
 }
 
-fn is_droppable_option(site: &Site) -> Option<bool> {
+fn is_droppable_option(site: Site) -> Option<bool> {
     let key = key_of(site.node)?;
-    let owner = site.parent?.parent?;
+    let owner = site.parent()?.parent()?;
     let call = owner.call().filter(|call| is_declaration(owner, call))?;
     if ASSOCIATIONS.contains(&call.name) {
         return Some(key == "dependent");
@@ -101,11 +102,11 @@ fn is_droppable_option(site: &Site) -> Option<bool> {
 }
 
 /// A name or a nested pair, at any depth, in `permit` or in `params.expect`.
-fn is_permitted_parameter(site: &Site) -> bool {
+fn is_permitted_parameter(site: Site) -> bool {
     if !matches!(site.node, Node::Sym(_) | Node::Str(_) | Node::Pair(_)) {
         return false;
     }
-    let is_list = |site: &&Site| matches!(site.node, Node::Array(_) | Node::Hash(_) | Node::Kwargs(_) | Node::Pair(_));
+    let is_list = |site: &Site| matches!(site.node, Node::Array(_) | Node::Hash(_) | Node::Kwargs(_) | Node::Pair(_));
     let owner = site.outwards().skip(1).find(|site| !is_list(site));
     let Some((call, receiver)) = owner.and_then(Site::call).and_then(|call| Some((call, call.receiver?))) else {
         return false;
@@ -119,7 +120,7 @@ fn is_permitted_parameter(site: &Site) -> bool {
     }
 }
 
-fn remove_clause(site: &Site, call: &Call) -> Option<Change> {
+fn remove_clause(site: Site, call: &Call) -> Option<Change> {
     let clause = match call.name {
         "not" => Call::of(call.receiver?).filter(|inner| inner.name == "where" && inner.arguments.is_empty())?,
         "where" | "order" | "limit" if is_query(site, call) => *call,
@@ -143,7 +144,7 @@ fn remove_clause(site: &Site, call: &Call) -> Option<Change> {
 }
 
 /// `order` and `limit` are common names, so they need a typical argument or the company of other query methods.
-fn is_query(site: &Site, call: &Call) -> bool {
+fn is_query(site: Site, call: &Call) -> bool {
     let Some(argument) = call.arguments.first().filter(|_| site.with_block().is(site.node)) else { return false };
     let is_typical = match call.name {
         "order" => is_string(argument) || matches!(argument, Node::Sym(_) | Node::Kwargs(_)),

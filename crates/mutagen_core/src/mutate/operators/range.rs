@@ -1,6 +1,6 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
 };
 
 /// An endless range has the same members either way.
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     match site.node {
         Node::Irange(range) if range.right.is_some() => vec![site.replace_part(range.operator_l.to_range(), "...")],
         Node::Erange(range) if range.right.is_some() => vec![site.replace_part(range.operator_l.to_range(), "..")],

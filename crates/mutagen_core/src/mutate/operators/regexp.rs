@@ -3,9 +3,9 @@ use std::ops::Range;
 use lib_ruby_parser::nodes::Regexp;
 use lib_ruby_parser::{Loc, Node};
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::range;
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
+use crate::syntax::nodes::range;
 
 pub const OPERATOR: Operator = Operator {
     name: "regexp",
@@ -18,7 +18,7 @@ pub const OPERATOR: Operator = Operator {
 const INVERSES: &[(&str, &str)] =
     &[("\\d", "\\D"), ("\\D", "\\d"), ("\\s", "\\S"), ("\\S", "\\s"), ("\\w", "\\W"), ("\\W", "\\w")];
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let Node::Regexp(regexp) = site.node else { return Vec::new() };
     let flags = regexp.options.as_deref().map_or(0..0, range);
     let flag_at = |flag| flags.clone().find(|&offset| site.source.bytes[offset] == flag);
@@ -31,14 +31,14 @@ fn changes(site: &Site) -> Vec<Change> {
 }
 
 /// Leaves out what could stop compiling: recursion, inline comments, odd delimiters and multibyte encodings.
-fn is_scannable(site: &Site, regexp: &Regexp) -> bool {
+fn is_scannable(site: Site, regexp: &Regexp) -> bool {
     let Ok(text) = std::str::from_utf8(site.text(site.node)) else { return false };
     let has_plain_delimiter = site.bytes(&regexp.begin_l).last().is_some_and(|opener| b"/{([!|".contains(opener));
     has_plain_delimiter && !["\\g", "(?#", "(?x", "\\c", "\\C-", "\\M-"].iter().any(|syntax| text.contains(syntax))
 }
 
 struct Scanner<'a> {
-    site: &'a Site<'a>,
+    site: Site<'a>,
     extended: bool,
     class_depth: usize,
     in_comment: bool,
@@ -46,7 +46,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(site: &'a Site<'a>) -> Self {
+    fn new(site: Site<'a>) -> Self {
         Self { site, extended: false, class_depth: 0, in_comment: false, changes: Vec::new() }
     }
 

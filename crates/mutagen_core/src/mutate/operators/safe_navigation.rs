@@ -1,6 +1,6 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
+use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
 
 pub const OPERATOR: Operator = Operator {
@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     match site.node {
         Node::CSend(call) => vec![site.replace_part(call.dot_l.to_range(), ".")],
         _ => Vec::new(),

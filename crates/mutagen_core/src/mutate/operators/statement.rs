@@ -1,8 +1,8 @@
 use lib_ruby_parser::Node;
 
-use super::{Availability, Operator};
-use crate::mutate::walk::syntax::Call;
-use crate::mutate::walk::{Change, Site};
+use super::operator::{Availability, Operator};
+use crate::mutate::walk::{Change, EditKind, Site};
+use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
     name: "statement",
@@ -12,9 +12,9 @@ pub const OPERATOR: Operator = Operator {
     changes,
 };
 
-fn changes(site: &Site) -> Vec<Change> {
+fn changes(site: Site) -> Vec<Change> {
     let applies = (is_call(site.node) || writes_state(site.node)) && site.is_statement() && site.is_in_routine();
-    applies.then(|| site.remove_statement()).into_iter().collect()
+    applies.then(|| site.remove_statement().of_kind(EditKind::RemoveStatement)).into_iter().collect()
 }
 
 /// Operators other than `<<` only compute a value, and have mutants of their own.

@@ -6,8 +6,8 @@ use lib_ruby_parser::Node;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::line_span;
 use crate::mutate::catalog::{Catalog, MutatedFile};
+use crate::syntax::nodes::holds;
 use crate::syntax::{Source, children, in_parallel};
 
 /// SimpleCov 0.22 rounds its timestamp down to the second.
@@ -99,7 +99,7 @@ impl Counts {
             self.find_dead(source, &root, true, &mut dead);
         }
         let unreached = file.mutants.iter().filter(|mutant| {
-            let (first, last) = line_span(source, mutant);
+            let (first, last) = mutant.line_span(source);
             let wanted = mutant.ignored.is_none() && selected.contains(&mutant.id);
             wanted && dead.iter().any(|range| range.contains(&mutant.edit.range.start)) && !self.any_ran(first, last)
         });
@@ -125,7 +125,7 @@ impl Counts {
 }
 
 fn holds_as_statement(parent: &Node, child: &Node) -> bool {
-    let is = |body: &Option<Box<Node>>| body.as_deref().is_some_and(|body| std::ptr::eq(body, child));
+    let is = |body| holds(body, child);
     match parent {
         Node::Begin(_) | Node::KwBegin(_) | Node::Ensure(_) => true,
         Node::Def(node) => is(&node.body),

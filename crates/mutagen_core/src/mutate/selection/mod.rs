@@ -16,7 +16,6 @@ use serde::Deserialize;
 use crate::digest::Digest;
 use crate::mutate::catalog::{Catalog, MutatedFile};
 use crate::mutate::mutant::Mutant;
-use crate::syntax::Source;
 
 pub use changed_lines::{ChangedLines, DiffError, DiffPaths};
 pub use coverage::{Ages, CoverageError, LineCoverage, Uncovered};
@@ -85,18 +84,12 @@ impl Selection {
         let targeted = self.lines.get(&file.source.path);
         let changed = changes.and_then(|changes| changes.lines_of(&file.source, warnings));
         let wanted = |mutant: &&Mutant| {
-            let (first, last) = line_span(&file.source, mutant);
+            let (first, last) = mutant.line_span(&file.source);
             targeted.is_none_or(|ranges| ranges.iter().any(|&(from, to)| from <= last && first <= to))
                 && changed.as_ref().is_none_or(|lines| lines.range(first..=last).next().is_some())
         };
         file.mutants.iter().filter(wanted).collect()
     }
-}
-
-/// The first and last lines of the text that the mutant replaces.
-fn line_span(source: &Source, mutant: &Mutant) -> (usize, usize) {
-    let range = &mutant.edit.range;
-    (source.line(range.start), source.line(range.end.saturating_sub(1).max(range.start)))
 }
 
 fn patterns(flag: &'static str, texts: &[String]) -> Result<Vec<Regex>, PatternError> {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use lib_ruby_parser::{Loc, Node};
 
-use super::Site;
-use super::syntax::{self, Call};
+use super::site::Site;
+use crate::syntax::nodes::{covers, range};
+use crate::syntax::views::Call;
 
 /// Copies are told from new text so that shared code knows which heredocs and variables an edit loses.
 #[derive(Clone, Debug)]
@@ -22,7 +23,29 @@ pub enum Swap {
     Impossible,
 }
 
+/// What a change does to the program, as far as any filter needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EditKind {
+    /// The condition of an `if` or its kin always has this outcome.
+    ForceCondition(bool),
+    /// A comparison gives another answer only where both sides are equal.
+    MoveBoundary,
+    /// Of a `when`, `in` or `rescue`.
+    RemoveArm,
+    RemoveElse,
+    /// In a method or a block.
+    RemoveStatement,
+    RemoveUnaryOperator,
+    /// As `||=` becomes `=`.
+    ReplaceAssignmentOperator,
+    ReplaceBody,
+    /// Another number, string or array.
+    ReplaceLiteral,
+    Other,
+}
+
 pub struct Change {
+    pub kind: EditKind,
     pub range: Range<usize>,
     pub pieces: Vec<Piece>,
     pub description: String,
@@ -31,7 +54,11 @@ pub struct Change {
 
 impl Change {
     pub fn new(range: Range<usize>, pieces: Vec<Piece>, description: String) -> Self {
-        Self { range, pieces, description, swap: Swap::Derived }
+        Self { kind: EditKind::Other, range, pieces, description, swap: Swap::Derived }
+    }
+
+    pub fn of_kind(self, kind: EditKind) -> Self {
+        Self { kind, ..self }
     }
 
     pub fn described(self, description: impl Into<String>) -> Self {
@@ -44,60 +71,55 @@ impl Change {
     }
 
     pub fn acting_as_pieces(self, node: &Node, pieces: Vec<Piece>) -> Self {
-        Self { swap: Swap::Given(syntax::range(node), pieces), ..self }
+        Self { swap: Swap::Given(range(node), pieces), ..self }
     }
 
     pub fn unswappable(self) -> Self {
         Self { swap: Swap::Impossible, ..self }
     }
 
-    /// Whether the change only writes `text`.
-    pub fn writes(&self, text: &str) -> bool {
-        matches!(self.pieces[..], [Piece::Text(written)] if written == text)
-    }
-
     /// Whether the code in `range` is still there afterwards, moved or not.
     pub fn keeps(&self, range: &Range<usize>) -> bool {
-        let copies = |piece: &Piece| matches!(piece, Piece::Copy(copied) if syntax::covers(copied, range));
+        let copies = |piece: &Piece| matches!(piece, Piece::Copy(copied) if covers(copied, range));
         range.end <= self.range.start || self.range.end <= range.start || self.pieces.iter().any(copies)
     }
 }
 
-impl Site<'_> {
-    pub fn replace(&self, text: &'static str) -> Change {
+impl<'a> Site<'a> {
+    pub fn replace(self, text: &'static str) -> Change {
         self.replace_part(self.range(), text)
     }
 
-    pub fn replace_part(&self, range: Range<usize>, text: &'static str) -> Change {
+    pub fn replace_part(self, range: Range<usize>, text: &'static str) -> Change {
         let description = format!("replaced `{}` with `{text}`", self.excerpt(range.clone()));
         Change::new(range, vec![Piece::Text(text)], description)
     }
 
-    pub fn remove_part(&self, range: Range<usize>) -> Change {
+    pub fn remove_part(self, range: Range<usize>) -> Change {
         Change::new(range.clone(), Vec::new(), format!("removed `{}`", self.excerpt(range)))
     }
 
     /// Replaces `token` with each counterpart that `table` lists for it.
-    pub fn replace_token(&self, token: Loc, table: &[(&str, &'static str)]) -> Vec<Change> {
+    pub fn replace_token(self, token: Loc, table: &[(&str, &'static str)]) -> Vec<Change> {
         let counterparts = table.iter().filter(|(original, _)| original.as_bytes() == self.bytes(&token));
         counterparts.map(|(_, counterpart)| self.replace_part(token.to_range(), counterpart)).collect()
     }
 
     /// The last statement of a body leaves `nil`, since otherwise the one before it would become the value.
-    pub fn remove_statement(&self) -> Change {
+    pub fn remove_statement(self) -> Change {
         let removal = self.remove_part(self.range()).acting_as(self.node, "nil");
         if self.has_next_statement() { removal } else { Change { pieces: vec![Piece::Text("nil")], ..removal } }
     }
 
     /// Takes this call, with its block, out of a chain.
-    pub fn remove_link(&self, call: &Call) -> Option<Change> {
+    pub fn remove_link(self, call: &Call) -> Option<Change> {
         let end = self.with_block().range().end;
         let link = self.remove_part(call.dot?.begin..end);
         Some(Change { range: call.receiver?.expression().end..end, ..link })
     }
 
     /// Takes this element, pair or argument out of its list, with one separator.
-    pub fn remove_item(&self) -> Option<Change> {
+    pub fn remove_item(self) -> Option<Change> {
         let (items, closer) = self.list()?;
         let index = items.iter().position(|item| self.is(item))?;
         let previous = index.checked_sub(1).map(|index| items[index]);
@@ -113,8 +135,8 @@ impl Site<'_> {
         Some(Change { range, ..self.remove_part(own) })
     }
 
-    fn list(&self) -> Option<(Vec<&Node>, Option<Loc>)> {
-        let parent = self.parent?;
+    fn list(self) -> Option<(Vec<&'a Node>, Option<Loc>)> {
+        let parent = self.parent()?;
         let call = match parent.node {
             Node::Array(array) => return Some((array.elements.iter().collect(), Some(array.end_l?))),
             Node::Hash(hash) => return Some((hash.pairs.iter().collect(), Some(hash.end_l?))),

@@ -4,34 +4,44 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::change::Swap;
-use super::landmarks::Landmarks;
-use super::syntax::covers;
-use super::{Change, Piece, Site, swap};
+use super::change::{Change, Piece, Swap};
+use super::file::File;
+use super::site::Site;
 use crate::syntax::Edit;
-use crate::syntax::Source;
+use crate::syntax::nodes::{covers, range};
+use crate::syntax::stances::has_clauses;
 
 /// Each swap is compiled into its file, so copies of a huge `case`, one for each arm, would slow every boot.
 const MAX_SWAP_BYTES: usize = 8 << 10;
 
 pub struct Editor<'a> {
     bytes: &'a [u8],
-    landmarks: Landmarks,
+    file: &'a File<'a>,
+    /// Each `it` or `_1`, with its block.
+    implicit_parameters: Vec<(Range<usize>, Range<usize>)>,
+    /// Flip-flops and bare regexps, which mean something else outside a condition.
+    condition_literals: Vec<Range<usize>>,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(source: &'a Source, root: &Node) -> Self {
-        Self { bytes: &source.bytes, landmarks: Landmarks::of(source, root) }
+    pub fn new(file: &'a File<'a>) -> Self {
+        let tree = file.tree;
+        let implicit_parameters =
+            file.locals.implicit_parameters().map(|(used, block)| (tree.range(used), tree.range(block))).collect();
+        let is_literal =
+            |node: &&Node| matches!(node, Node::IFlipFlop(_) | Node::EFlipFlop(_) | Node::MatchCurrentLine(_));
+        let condition_literals = tree.nodes().map(|(_, node)| node).filter(is_literal).map(range).collect();
+        Self { bytes: tree.bytes, file, implicit_parameters, condition_literals }
     }
 
     /// The edit and its swap. `None` if the change alters nothing or would not parse.
-    pub fn write(&self, site: &Site, change: &Change) -> Option<(Edit, Option<Edit>)> {
+    pub fn write(&self, site: Site, change: &Change) -> Option<(Edit, Option<Edit>)> {
         let text = self.join(&change.pieces);
         if text == self.bytes[change.range.clone()] {
             return None;
         }
-        let orphans = self.landmarks.orphaned_reads(change);
-        if orphans.iter().any(|read| self.parses_only_as_variable(&read.range)) {
+        let orphans = self.file.locals.orphaned_reads(&change.range, |code| change.keeps(code));
+        if orphans.iter().any(|read| self.parses_only_as_variable(read)) {
             return None;
         }
         let edit = self.without_lost_heredocs(change, self.spaced(change.range.clone(), text))?;
@@ -77,7 +87,7 @@ impl<'a> Editor<'a> {
     /// A heredoc's body lies outside its node, so the edit grows to take out the bodies of the openers it removes.
     fn without_lost_heredocs(&self, change: &Change, mut edit: Edit) -> Option<Edit> {
         let mut lost = Vec::new();
-        for heredoc in self.landmarks.heredocs.iter().filter(|heredoc| !covers(&heredoc.body, &change.range)) {
+        for heredoc in self.file.heredocs.iter().filter(|heredoc| !covers(&heredoc.body, &change.range)) {
             match (change.keeps(&heredoc.opener), change.keeps(&heredoc.body)) {
                 (true, false) => return None,
                 (false, true) => lost.push(&heredoc.body),
@@ -92,12 +102,12 @@ impl<'a> Editor<'a> {
         Some(edit)
     }
 
-    fn swap(&self, site: &Site, change: &Change) -> Option<Edit> {
+    fn swap(&self, site: Site, change: &Change) -> Option<Edit> {
         let swap = match &change.swap {
             Swap::Impossible => return None,
             Swap::Given(range, pieces) => Edit { range: range.clone(), text: self.join(pieces) },
             Swap::Derived => {
-                let range = swap::expression_around(site, change)?;
+                let range = expression_around(site, change)?;
                 let inner = self.spaced(change.range.clone(), self.join(&change.pieces)).text;
                 let (before, after) = (range.start..change.range.start, change.range.end..range.end);
                 let text = [&self.bytes[before], &inner, &self.bytes[after]].concat();
@@ -108,7 +118,7 @@ impl<'a> Editor<'a> {
     }
 
     fn is_faithful(&self, change: &Change, swapped: &Range<usize>) -> bool {
-        let Landmarks { heredocs, implicit_parameters, condition_literals, .. } = &self.landmarks;
+        let Self { file: File { heredocs, .. }, implicit_parameters, condition_literals, .. } = self;
         let changes_arity =
             implicit_parameters.iter().any(|(used, block)| !change.keeps(used) && !covers(swapped, block));
         let copies_condition_literal = condition_literals.iter().any(|at| covers(swapped, at) && change.keeps(at));
@@ -117,4 +127,12 @@ impl<'a> Editor<'a> {
         });
         !(changes_arity || copies_condition_literal || copies_stray_body)
     }
+}
+
+/// The range of the smallest node that holds the change and in whose place any expression in parentheses could stand.
+fn expression_around(site: Site, change: &Change) -> Option<Range<usize>> {
+    let is_expression = |site: &Site| site.file.stances.of_expression(site.index).is_some() && !has_clauses(site.node);
+    let outlives_change = |range: &Range<usize>| !change.pieces.is_empty() || *range != change.range;
+    let mut expressions = site.outwards().filter(is_expression).map(Site::range);
+    expressions.find(|range| covers(range, &change.range) && outlives_change(range))
 }

@@ -2,8 +2,9 @@
 
 use lib_ruby_parser::Node;
 
-use super::syntax::{Binary, Call};
-use super::{Change, Piece, Site};
+use super::change::{Change, Piece};
+use super::site::Site;
+use crate::syntax::views::{Binary, Call};
 
 /// Loosest first. Only levels between which an operator can be exchanged need to be told apart.
 const LEVELS: &[&[&str]] =
@@ -15,7 +16,7 @@ fn level(operator: &str) -> Option<usize> {
 
 impl Site<'_> {
     /// Exchanges the operator of `a + b`, or of `a.+(b)`, for each counterpart that `table` lists.
-    pub fn replace_operator(&self, table: &[(&str, &'static str)]) -> Vec<Change> {
+    pub fn replace_operator(self, table: &[(&str, &'static str)]) -> Vec<Change> {
         let Some(binary) = self.binary() else {
             let selector = Call::of(self.node).filter(|call| call.arguments.len() == 1).and_then(|call| call.selector);
             return selector.map_or_else(Vec::new, |selector| self.replace_token(selector, table));
@@ -24,7 +25,7 @@ impl Site<'_> {
         counterparts.map(|(_, counterpart)| self.keeping_shape(&binary, counterpart)).collect()
     }
 
-    fn keeping_shape(&self, binary: &Binary, operator: &'static str) -> Change {
+    fn keeping_shape(self, binary: &Binary, operator: &'static str) -> Change {
         let bare = self.replace_part(binary.token.to_range(), operator);
         let Some(own) = level(operator).filter(|&own| Some(own) != level(binary.operator)) else { return bare };
         let binary_of = |node| Binary::of(node, &self.source.bytes);

@@ -4,62 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use lib_ruby_parser::Node;
 
-use super::tree::{Tree, block_call, call, holds, is, is_method, without_parentheses};
-
-const MUTATING: [&str; 27] = [
-    "<<",
-    "[]=",
-    "add",
-    "add?",
-    "append",
-    "clear",
-    "compute",
-    "compute_if_absent",
-    "concat",
-    "delete",
-    "delete_at",
-    "delete_if",
-    "fill",
-    "insert",
-    "instance_variable_set",
-    "keep_if",
-    "pop",
-    "prepend",
-    "push",
-    "remove_instance_variable",
-    "replace",
-    "shift",
-    "store",
-    "subtract",
-    "thread_variable_set",
-    "unshift",
-    "update",
-];
-/// Calls that change a class or the process, whatever their receiver.
-const GLOBAL: [&str; 16] = [
-    "alias_method",
-    "chdir",
-    "class_eval",
-    "class_exec",
-    "class_variable_set",
-    "const_set",
-    "define_method",
-    "module_eval",
-    "module_exec",
-    "remove_class_variable",
-    "remove_const",
-    "remove_method",
-    "srand",
-    "trap",
-    "umask",
-    "undef_method",
-];
-/// Calls that change their receiver's methods, which lasts if that is a class.
-const DEFINING: [&str; 7] =
-    ["attr_accessor", "attr_reader", "attr_writer", "define_singleton_method", "extend", "include", "prepend"];
-/// Calls without arguments that give a fresh object, not a part of their receiver.
-const FRESH: [&str; 14] =
-    ["new", "dup", "clone", "deep_dup", "all", "first", "last", "keys", "values", "to_s", "name", "now", "read", "+@"];
+use super::core_methods::Behaviour;
+use super::nodes::{holds, is, is_method, without_parentheses};
+use super::tree::Tree;
+use super::views::{Block, Call, Method};
 
 pub struct StateLeaks {
     /// For each node, its method, or else its outermost block.
@@ -73,7 +21,7 @@ pub struct StateLeaks {
 
 /// What `self` is in a method's body, and in the methods that are defined at a node.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Lifetimes {
     self_lasts: bool,
     self_lasts_in_methods: bool,
 }
@@ -81,32 +29,35 @@ struct Context {
 impl StateLeaks {
     pub fn of(tree: &Tree) -> Self {
         let regions = tree.inherit(is_method(tree.node(0)).then_some(0), |outer, parent, child| {
-            let opens_block = block_call(tree.node(parent)).is_some_and(|call| !is(call, tree.node(child)));
+            let opens_block = Block::encloses(tree.node(parent), tree.node(child));
             if is_method(tree.node(child)) { Some(child) } else { outer.or(opens_block.then_some(parent)) }
         });
-        let contexts = tree.inherit(Context::default(), |outer, parent, _| outer.inside(tree, parent));
+        let lifetimes = tree.inherit(Lifetimes::default(), |outer, parent, _| outer.inside(tree, parent));
 
         let mut leaks = HashSet::new();
         let mut suppliers: HashMap<usize, Vec<String>> = HashMap::new();
         let mut writers = HashSet::new();
-        for (index, _) in tree.nodes().filter(|&(index, _)| contexts[index].writes(tree, index)) {
+        for (index, _) in tree.nodes().filter(|&(index, _)| lifetimes[index].writes(tree, index)) {
             let Some(region) = regions[index] else { continue };
             leaks.insert(region);
             let write = whole_write(tree, index);
-            let calls = tree.subtree(write).skip(1).filter_map(|inner| call(tree.node(inner)));
-            let names = calls.map(|(_, name)| name).filter(|name| !name.starts_with("to_"));
+            let calls = tree.subtree(write).skip(1).filter_map(|inner| Call::of(tree.node(inner)));
+            let names = calls.map(|call| call.name).filter(|name| !name.starts_with("to_"));
             suppliers.entry(region).or_default().extend(names.map(str::to_owned));
-            writers.extend(method_name(tree.node(region)).filter(|_| !matches!(tree.node(write), Node::OrAsgn(_))));
+            let writer = Method::of(tree.node(region)).map(|method| method.name);
+            writers.extend(writer.filter(|_| !matches!(tree.node(write), Node::OrAsgn(_))));
         }
         // A method also counts if it works out what is written, or calls one that writes.
         let supplier_names: HashSet<&str> = suppliers.values().flatten().map(String::as_str).collect();
         for (index, node) in tree.nodes() {
-            let supplies = method_name(node).is_some_and(|name| supplier_names.contains(name));
-            let delegates = matches!(call(node), Some((None | Some(Node::Self_(_)), name)) if writers.contains(name));
+            let supplies = Method::of(node).is_some_and(|method| supplier_names.contains(method.name));
+            let delegates = Call::of(node).is_some_and(|call| {
+                matches!(call.receiver, None | Some(Node::Self_(_))) && writers.contains(call.name)
+            });
             leaks.extend(regions[index].filter(|_| supplies || delegates || restores_state(tree, index)));
         }
         let in_memo = tree.inherit(false, |outer, _, index| {
-            outer || matches!(tree.node(index), Node::OrAsgn(memo) if contexts[index].outlives(&memo.recv))
+            outer || matches!(tree.node(index), Node::OrAsgn(memo) if lifetimes[index].outlives(&memo.recv))
         });
         Self { regions, leaks, suppliers, in_memo }
     }
@@ -120,7 +71,7 @@ impl StateLeaks {
     }
 }
 
-impl Context {
+impl Lifetimes {
     fn inside(self, tree: &Tree, parent: usize) -> Self {
         let for_methods = |self_lasts_in_methods| Self { self_lasts: false, self_lasts_in_methods };
         match tree.node(parent) {
@@ -131,8 +82,10 @@ impl Context {
             Node::Module(module) => for_methods(
                 tree.text(&module.name).ends_with(b"ClassMethods") || has_one_instance(module.body.as_deref()),
             ),
-            node if block_call(node).and_then(call) == Some((None, "class_methods")) => for_methods(true),
-            _ => self,
+            node => match Block::of(node).and_then(|block| Call::of(block.call)) {
+                Some(Call { receiver: None, name: "class_methods", .. }) => for_methods(true),
+                _ => self,
+            },
         }
     }
 
@@ -144,22 +97,25 @@ impl Context {
             // A memo lasts, but that is no reason to count the rest of its method.
             Node::Ivasgn(_) => self.self_lasts && !matches!(write, Node::OrAsgn(_)),
             Node::IndexAsgn(element) => self.outlives(&element.recv),
-            _ => call(node).is_some_and(|(receiver, name)| self.call_writes(receiver, name, !is(write, node))),
+            _ => Call::of(node).is_some_and(|call| self.call_writes(call, !is(write, node))),
         }
     }
 
-    fn call_writes(self, receiver: Option<&Node>, name: &str, is_assigned: bool) -> bool {
+    fn call_writes(self, Call { receiver, name, .. }: Call, is_assigned: bool) -> bool {
         let is_setter = is_assigned || is_setter(name);
         let is_bang = name.len() > 1 && name.ends_with('!');
         match receiver {
-            _ if GLOBAL.contains(&name) => true,
-            None => self.self_lasts && (DEFINING.contains(&name) || name.ends_with("_variable_set")),
+            _ if Behaviour::ChangesProcess.describes(name) => true,
+            None => self.self_lasts && (Behaviour::DefinesMethods.describes(name) || name.ends_with("_variable_set")),
             // `User.create!` and `User.delete` write to a database, which each test rolls back.
             Some(receiver) if is_class_name(receiver) => {
-                is_setter || DEFINING.contains(&name) || matches!(name, "<<" | "clear" | "reset!")
+                is_setter || Behaviour::DefinesMethods.describes(name) || matches!(name, "<<" | "clear" | "reset!")
             }
             Some(receiver) => {
-                (is_setter || is_bang || MUTATING.contains(&name) || DEFINING.contains(&name))
+                (is_setter
+                    || is_bang
+                    || Behaviour::Mutates.describes(name)
+                    || Behaviour::DefinesMethods.describes(name))
                     && self.outlives(receiver)
             }
         }
@@ -174,7 +130,7 @@ impl Context {
             Node::Index(element) => self.outlives(&element.recv),
             Node::IndexAsgn(element) => self.outlives(&element.recv),
             Node::Send(send) if send.method_name == "class" => true,
-            Node::Send(send) if send.args.is_empty() && !FRESH.contains(&send.method_name.as_str()) => {
+            Node::Send(send) if send.args.is_empty() && !Behaviour::ReturnsFresh.describes(&send.method_name) => {
                 send.recv.as_deref().map_or(self.self_lasts, |receiver| self.outlives(receiver))
             }
             Node::CSend(send) => send.args.is_empty() && self.outlives(&send.recv),
@@ -194,7 +150,7 @@ fn restores_state(tree: &Tree, index: usize) -> bool {
     let clause = tree.children(index).filter(|&child| holds(restoring, tree.node(child)));
     clause.flat_map(|clause| tree.subtree(clause)).map(|inner| tree.node(inner)).any(|node| {
         matches!(node, Node::Ivasgn(_) | Node::IndexAsgn(_))
-            || call(node).is_some_and(|(_, name)| is_setter(name) || MUTATING.contains(&name))
+            || Call::of(node).is_some_and(|call| is_setter(call.name) || Behaviour::Mutates.describes(call.name))
     })
 }
 
@@ -209,14 +165,6 @@ fn whole_write(tree: &Tree, index: usize) -> usize {
         Node::OpAsgn(_) | Node::OrAsgn(_) | Node::AndAsgn(_) | Node::Masgn(_) if index == parent + 1 => parent,
         Node::Mlhs(_) => whole_write(tree, parent),
         _ => index,
-    }
-}
-
-fn method_name(node: &Node) -> Option<&str> {
-    match node {
-        Node::Def(def) => Some(&def.name),
-        Node::Defs(def) => Some(&def.name),
-        _ => None,
     }
 }
 

@@ -1,78 +1,9 @@
 //! Uniform views of nodes that the parser splits into several kinds.
 
-use std::ops::Range;
-
 use lib_ruby_parser::{Loc, Node};
 
-use crate::syntax::children;
-
-/// Methods that change something although they take no argument and have no `!`.
-const ACTIONS: &[&str] = &["save", "destroy", "delete", "touch", "call", "run", "perform", "shift", "pop", "gets"];
-
-pub fn range(node: &Node) -> Range<usize> {
-    node.expression().to_range()
-}
-
-pub fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
-}
-
-/// Whether `field` holds this very node.
-pub fn holds(field: &Option<Box<Node>>, node: &Node) -> bool {
-    field.as_deref().is_some_and(|held| std::ptr::eq(held, node))
-}
-
-/// The node and everything below it.
-pub fn subtree(node: &Node) -> impl Iterator<Item = &Node> {
-    let mut pending = vec![node];
-    std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(children(node))))
-}
-
-/// The statements of a list or of parentheses, or else the node alone.
-pub fn statements(node: &Node) -> &[Node] {
-    match node {
-        Node::Begin(list) => &list.statements,
-        _ => std::slice::from_ref(node),
-    }
-}
-
-/// The expression that gives a list of statements its value.
-pub fn last_expression(node: &Node) -> &Node {
-    match node {
-        Node::Begin(list) => list.statements.last().map_or(node, last_expression),
-        Node::KwBegin(list) => list.statements.last().map_or(node, last_expression),
-        _ => node,
-    }
-}
-
-pub fn is_string(node: &Node) -> bool {
-    matches!(node, Node::Str(_) | Node::Dstr(_) | Node::Heredoc(_))
-}
-
-/// The local or instance variable that an assignment writes, and the value. `||=` and its kin give none.
-pub fn assignment(node: &Node) -> Option<(&str, Option<&Node>)> {
-    match node {
-        Node::Lvasgn(write) => Some((&write.name, write.value.as_deref())),
-        Node::Ivasgn(write) => Some((&write.name, write.value.as_deref())),
-        _ => None,
-    }
-}
-
-/// The comparison that differs from this one only where both sides are equal.
-pub fn moved_boundary(comparison: &str) -> Option<&'static str> {
-    match comparison {
-        "<" => Some("<="),
-        "<=" => Some("<"),
-        ">" => Some(">="),
-        ">=" => Some(">"),
-        _ => None,
-    }
-}
-
-pub fn symbol_name(node: &Node) -> Option<&str> {
-    let Node::Sym(symbol) = node else { return None };
-    symbol.name.as_str_lossy().ok()
-}
+use super::core_methods::Behaviour;
+use super::nodes::{is, subtree};
 
 /// A method call, with `.`, `&.` or neither.
 #[derive(Clone, Copy)]
@@ -110,6 +41,12 @@ impl<'a> Call<'a> {
         matches!(self.name, "raise" | "fail") && self.receiver.is_none_or(is_kernel)
     }
 
+    /// Such as `Struct.new`, whose block is the body of a class.
+    pub fn builds_class(&self) -> bool {
+        let Some(Node::Const(receiver)) = self.receiver else { return false };
+        matches!((receiver.name.as_str(), self.name), ("Class" | "Module" | "Struct", "new") | ("Data", "define"))
+    }
+
     /// The arguments, with each keyword argument as an item of its own.
     pub fn items(&self) -> Vec<&'a Node> {
         let spread = |argument: &'a Node| match argument {
@@ -132,6 +69,11 @@ impl<'a> Block<'a> {
             Node::Numblock(block) => Some(Self { call: &block.call, body: Some(&block.body) }),
             _ => None,
         }
+    }
+
+    /// Whether `child` is the parameters or the body of a block, and not the call that is given the block.
+    pub fn encloses(parent: &Node, child: &Node) -> bool {
+        Block::of(parent).is_some_and(|block| !is(block.call, child))
     }
 }
 
@@ -173,7 +115,8 @@ impl<'a> Conditional<'a> {
         let acts = |call: Call| {
             let is_question =
                 call.name.ends_with('?') || call.name.starts_with(['!', '=', '+', '-', '*', '/', '%', '>']);
-            let is_reader = call.arguments.is_empty() && !call.name.ends_with('!') && !ACTIONS.contains(&call.name);
+            let is_reader =
+                call.arguments.is_empty() && !call.name.ends_with('!') && !Behaviour::Acts.describes(call.name);
             !(is_question || is_reader || matches!(call.name, "<" | "<="))
         };
         let assigns = |node: &Node| matches!(node, Node::Lvasgn(_) | Node::Ivasgn(_) | Node::IndexAsgn(_));

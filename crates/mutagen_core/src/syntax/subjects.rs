@@ -2,12 +2,38 @@
 
 use lib_ruby_parser::{Loc, Node};
 
-use super::Site;
-use super::syntax::{Call, symbol_name};
+use super::nodes::{range, symbol_name};
+use super::source::Source;
+use super::tree::Tree;
+use super::views::Call;
 
-pub struct Subject {
-    /// `Order#total`, `Order.find`, `Order` or `main`.
-    pub name: String,
+pub struct Subjects {
+    subjects: Vec<Subject>,
+    /// For each node, the subject of the code below it.
+    inside: Vec<usize>,
+}
+
+impl Subjects {
+    pub fn of(source: &Source, tree: &Tree) -> Self {
+        let mut subjects = vec![Subject { name: "main".into(), owner: None, singleton: false }];
+        let mut inside: Vec<usize> = Vec::new();
+        for (index, node) in tree.nodes() {
+            let outer = tree.parent(index).map_or(0, |parent| inside[parent]);
+            let started = subjects[outer].started_by(node, source);
+            inside.push(if started.is_some() { subjects.len() } else { outer });
+            subjects.extend(started);
+        }
+        Self { subjects, inside }
+    }
+
+    /// `Order#total`, `Order.find`, `Order` or `main`. For a `def`, that is the method's own name. `None` is the file.
+    pub fn inside(&self, node: Option<usize>) -> &str {
+        &self.subjects[node.map_or(0, |node| self.inside[node])].name
+    }
+}
+
+struct Subject {
+    name: String,
     /// The class or module that a `def` here adds to.
     owner: Option<String>,
     /// Whether a `def` here makes a class method.
@@ -15,24 +41,19 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn main() -> Self {
-        Self { name: "main".into(), owner: None, singleton: false }
-    }
-
-    /// The subject of the site's children, if the site starts a new one.
-    pub fn inside(&self, site: &Site) -> Option<Self> {
-        let text = |location: &Loc| site.source.decode(site.bytes(location));
-        match site.node {
+    fn started_by(&self, node: &Node, source: &Source) -> Option<Self> {
+        let text = |location: &Loc| source.decode(&source.bytes[location.to_range()]);
+        match node {
             Node::Class(class) => Some(self.namespace(&text(class.name.expression()))),
             Node::Module(module) => Some(self.namespace(&text(module.name.expression()))),
             Node::Casgn(constant) => {
-                let builds_class = site.builds_class(&Call::through_block(constant.value.as_ref()?)?);
+                let builds_class = Call::through_block(constant.value.as_ref()?)?.builds_class();
                 builds_class.then(|| self.namespace(&text(&constant.expression_l.with_end(constant.name_l.end))))
             }
-            Node::SClass(class) => Some(self.singleton_of(&class.expr, site)),
+            Node::SClass(class) => Some(self.singleton_of(&class.expr, source)),
             Node::Def(method) => Some(self.method(&text(&method.name_l), self.singleton)),
-            Node::Defs(method) => Some(self.singleton_of(&method.definee, site).method(&text(&method.name_l), true)),
-            Node::Block(_) | Node::Numblock(_) => self.inside_block(Call::through_block(site.node)?),
+            Node::Defs(method) => Some(self.singleton_of(&method.definee, source).method(&text(&method.name_l), true)),
+            Node::Block(_) | Node::Numblock(_) => self.inside_block(Call::through_block(node)?),
             _ => None,
         }
     }
@@ -55,8 +76,8 @@ impl Subject {
         Self { owner: Some(name.clone()), name, singleton: false }
     }
 
-    fn singleton_of(&self, object: &Node, site: &Site) -> Self {
-        let written = site.excerpt(object.expression().to_range());
+    fn singleton_of(&self, object: &Node, source: &Source) -> Self {
+        let written = source.excerpt(range(object));
         let name = match &self.owner {
             Some(owner) if written == "self" || owner.rsplit("::").next() == Some(&written) => owner.clone(),
             None if written == "self" => "main".into(),

@@ -8,7 +8,10 @@ use std::sync::LazyLock;
 use lib_ruby_parser::Node;
 use regex::Regex;
 
-use super::tree::{Tree, block_call, call, holds, is, is_method, without_parentheses};
+use super::core_methods::Behaviour;
+use super::nodes::{holds, is, is_method, without_parentheses};
+use super::tree::Tree;
+use super::views::{Block, Call};
 
 /// The node that opens a scope, or `None` for the file's own.
 pub type Scope = Option<usize>;
@@ -17,23 +20,27 @@ pub struct Locals<'a> {
     tree: &'a Tree<'a>,
     scopes: Vec<Scope>,
     /// In source order.
-    mentions: Vec<Mention>,
+    mentions: Vec<Mention<'a>>,
     /// The mentions of each variable, and of each name that a scope uses without declaring it.
-    by_name: HashMap<(Scope, String), Vec<usize>>,
+    by_name: HashMap<Scope, HashMap<&'a str, Vec<usize>>>,
+    /// The mentions that declare or assign, by their offset. That order differs where a heredoc holds one.
+    writes: Vec<usize>,
     /// For a method or another closed scope, the calls in it that can see the locals by name.
     reflective: HashMap<Scope, Vec<usize>>,
 }
 
-struct Mention {
+struct Mention<'a> {
     node: usize,
-    name: String,
-    kind: Kind,
+    name: &'a str,
+    /// The scope that has the variable.
+    home: Scope,
+    role: Role,
     /// The node that declares the variable. `None` if the name is a method's.
     declared_at: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Role {
     Parameter,
     Assignment,
     Use,
@@ -71,16 +78,24 @@ impl<'a> Locals<'a> {
                     if opens_scope(tree.node(parent), tree.node(child)) { Some(parent) } else { outer }
                 },
             );
-        let mut locals =
-            Self { tree, scopes, mentions: Vec::new(), by_name: HashMap::new(), reflective: HashMap::new() };
+        let mut locals = Self {
+            tree,
+            scopes,
+            mentions: Vec::new(),
+            by_name: HashMap::new(),
+            writes: Vec::new(),
+            reflective: HashMap::new(),
+        };
         for (index, node) in tree.nodes() {
-            for (name, kind) in mentions_in(node) {
-                locals.record(index, name, kind);
+            for (name, role) in mentions_in(node) {
+                locals.record(index, name, role);
             }
             if reflects(node) {
                 locals.reflective.entry(locals.closed_scope(index)).or_default().push(index);
             }
         }
+        locals.writes = (0..locals.mentions.len()).filter(|&index| locals.mentions[index].role != Role::Use).collect();
+        locals.writes.sort_by_key(|&index| tree.range(locals.mentions[index].node).start);
         locals
     }
 
@@ -91,7 +106,7 @@ impl<'a> Locals<'a> {
     pub fn at_load(&self, node: usize) -> bool {
         let mut scopes =
             std::iter::successors(self.scopes[node], |&scope| self.scopes[scope]).map(|scope| self.tree.node(scope));
-        !scopes.any(|scope| is_method(scope) || block_call(scope).is_some())
+        !scopes.any(|scope| is_method(scope) || Block::of(scope).is_some())
     }
 
     /// The method that the node's code belongs to.
@@ -115,11 +130,11 @@ impl<'a> Locals<'a> {
             let set = match mention.declared_at {
                 None => &mut names.free,
                 Some(node) if node < nodes.start => &mut names.inherited,
-                Some(node) if node != mention.node || mention.kind == Kind::Parameter => continue,
+                Some(node) if node != mention.node || mention.role == Role::Parameter => continue,
                 Some(node) if self.scopes[node] == self.scopes[nodes.start] => &mut names.declared,
                 Some(_) => &mut names.free,
             };
-            set.insert(mention.name.clone());
+            set.insert(mention.name.to_owned());
         }
         names
     }
@@ -127,9 +142,7 @@ impl<'a> Locals<'a> {
     /// What else changes its meaning when `nodes`, which use `before`, give way to code that uses `after`.
     pub fn affected(&self, nodes: &Range<usize>, before: &Names, after: &Names) -> Affected {
         let scope = self.scopes[nodes.start];
-        let mentions = |name: &String| {
-            self.by_name.get(&(scope, name.clone())).into_iter().flatten().map(|&index| &self.mentions[index])
-        };
+        let mentions = |name: &String| self.mentions_of(scope, name);
         // Without its last `it` or `_1`, a block takes other arguments.
         let is_lost = |name: &&String| is_implicit(name) && mentions(name).all(|mention| nodes.contains(&mention.node));
         if let Some(block) = scope.filter(|_| self.is_block(scope))
@@ -145,7 +158,7 @@ impl<'a> Locals<'a> {
         }
         let last_affected = dropped.filter_map(|name| {
             let redeclares =
-                |mention: &&Mention| mention.kind == Kind::Assignment && self.scopes[mention.node] == scope;
+                |mention: &&Mention| mention.role == Role::Assignment && self.scopes[mention.node] == scope;
             mentions(name).filter(|mention| mention.node >= nodes.end).take_while(|mention| !redeclares(mention)).last()
         });
         last_affected
@@ -154,24 +167,64 @@ impl<'a> Locals<'a> {
             .map_or(Affected::Nowhere, |last| Affected::Nodes(nodes.start, last))
     }
 
+    /// For each variable that an edit of `bytes` leaves undeclared, the first read that Ruby will take for a method
+    /// call. `keeps` says whether some code is still there after the edit.
+    pub fn orphaned_reads(&self, bytes: &Range<usize>, keeps: impl Fn(&Range<usize>) -> bool) -> Vec<Range<usize>> {
+        let start = |mention: &Mention| self.tree.range(mention.node).start;
+        // An assignment declares its variable even if its value is replaced.
+        let remains = |mention: &&Mention| match mention.role {
+            Role::Use => keeps(&self.tree.range(mention.node)),
+            _ => keeps(&(start(mention)..start(mention) + 1)),
+        };
+        let first_from = |offset| self.writes.partition_point(|&index| start(&self.mentions[index]) < offset);
+        let writes = self.writes[first_from(bytes.start)..first_from(bytes.end)].iter().map(|&it| &self.mentions[it]);
+        let first_orphan = |lost: &Mention| {
+            let mut declaring_scopes = Vec::new();
+            for mention in self.mentions_of(lost.home, lost.name).filter(remains) {
+                if mention.role != Role::Use {
+                    declaring_scopes.push(self.scopes[mention.node]);
+                } else if matches!(self.tree.node(mention.node), Node::Lvar(_))
+                    && !self.visible_scopes(mention.node).any(|scope| declaring_scopes.contains(&scope))
+                {
+                    return Some(self.tree.range(mention.node));
+                }
+            }
+            None
+        };
+        writes.filter(|write| !remains(write)).filter_map(first_orphan).collect()
+    }
+
+    /// Each `it` or `_1`, with its block. Using one sets the block's arity.
+    pub fn implicit_parameters(&self) -> impl Iterator<Item = (usize, usize)> {
+        let is_bare = |mention: &Mention| self.tree.range(mention.node).len() == mention.name.len();
+        let uses = self.mentions.iter().filter(|mention| mention.declared_at.is_none() && is_implicit(mention.name));
+        uses.filter(move |mention| is_bare(mention) && self.is_block(mention.home))
+            .filter_map(|mention| Some((mention.node, mention.home?)))
+    }
+
+    fn mentions_of<'s>(&'s self, scope: Scope, name: &str) -> impl Iterator<Item = &'s Mention<'a>> + use<'s, 'a> {
+        let indexes = self.by_name.get(&scope).and_then(|names| names.get(name));
+        indexes.into_iter().flatten().map(|&index| &self.mentions[index])
+    }
+
     fn reflections(&self, node: usize) -> impl Iterator<Item = &usize> {
         self.reflective.get(&self.closed_scope(node)).into_iter().flatten()
     }
 
-    fn among(&self, nodes: &Range<usize>) -> &[Mention] {
+    fn among(&self, nodes: &Range<usize>) -> &[Mention<'a>] {
         let first_from = |node: usize| self.mentions.partition_point(|mention| mention.node < node);
         &self.mentions[first_from(nodes.start)..first_from(nodes.end)]
     }
 
-    fn record(&mut self, node: usize, name: &str, kind: Kind) {
+    fn record(&mut self, node: usize, name: &'a str, role: Role) {
         let declaration = |scope: Scope| {
-            let last = self.by_name.get(&(scope, name.to_owned()))?.last()?;
+            let last = self.by_name.get(&scope)?.get(name)?.last()?;
             Some((scope, Some(self.mentions[*last].declared_at?)))
         };
-        let known = self.visible_scopes(node).find_map(declaration).filter(|_| kind != Kind::Parameter);
-        let (scope, declared_at) = known.unwrap_or((self.scopes[node], (kind != Kind::Use).then_some(node)));
-        self.by_name.entry((scope, name.to_owned())).or_default().push(self.mentions.len());
-        self.mentions.push(Mention { node, name: name.to_owned(), kind, declared_at });
+        let known = self.visible_scopes(node).find_map(declaration).filter(|_| role != Role::Parameter);
+        let (scope, declared_at) = known.unwrap_or((self.scopes[node], (role != Role::Use).then_some(node)));
+        self.by_name.entry(scope).or_default().entry(name).or_default().push(self.mentions.len());
+        self.mentions.push(Mention { node, name, home: scope, role, declared_at });
     }
 
     fn visible_scopes(&self, node: usize) -> impl Iterator<Item = Scope> {
@@ -184,7 +237,7 @@ impl<'a> Locals<'a> {
     }
 
     fn is_block(&self, scope: Scope) -> bool {
-        scope.is_some_and(|scope| block_call(self.tree.node(scope)).is_some())
+        scope.is_some_and(|scope| Block::of(self.tree.node(scope)).is_some())
     }
 }
 
@@ -195,33 +248,33 @@ fn opens_scope(parent: &Node, child: &Node) -> bool {
         Node::Class(class) => holds(&class.body, child),
         Node::Module(module) => holds(&module.body, child),
         Node::SClass(class) => holds(&class.body, child),
-        _ => block_call(parent).is_some_and(|call| !is(call, child)),
+        _ => Block::encloses(parent, child),
     }
 }
 
-fn mentions_in(node: &Node) -> Vec<(&str, Kind)> {
-    let (name, kind) = match node {
-        Node::Lvar(variable) => (Some(&variable.name), Kind::Use),
-        Node::Send(send) if send.recv.is_none() && send.begin_l.is_none() => (Some(&send.method_name), Kind::Use),
+fn mentions_in(node: &Node) -> Vec<(&str, Role)> {
+    let (name, role) = match node {
+        Node::Lvar(variable) => (Some(&variable.name), Role::Use),
+        Node::Send(send) if send.recv.is_none() && send.begin_l.is_none() => (Some(&send.method_name), Role::Use),
         Node::Send(send) if send.method_name == "=~" => return named_captures(send.recv.as_deref()),
         Node::MatchWithLvasgn(matching) => return named_captures(Some(&matching.re)),
-        Node::Lvasgn(variable) => (Some(&variable.name), Kind::Assignment),
-        Node::MatchVar(variable) => (Some(&variable.name), Kind::Assignment),
-        Node::Arg(parameter) => (Some(&parameter.name), Kind::Parameter),
-        Node::Optarg(parameter) => (Some(&parameter.name), Kind::Parameter),
-        Node::Kwarg(parameter) => (Some(&parameter.name), Kind::Parameter),
-        Node::Kwoptarg(parameter) => (Some(&parameter.name), Kind::Parameter),
-        Node::Shadowarg(parameter) => (Some(&parameter.name), Kind::Parameter),
-        Node::Restarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
-        Node::Kwrestarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
-        Node::Blockarg(parameter) => (parameter.name.as_ref(), Kind::Parameter),
+        Node::Lvasgn(variable) => (Some(&variable.name), Role::Assignment),
+        Node::MatchVar(variable) => (Some(&variable.name), Role::Assignment),
+        Node::Arg(parameter) => (Some(&parameter.name), Role::Parameter),
+        Node::Optarg(parameter) => (Some(&parameter.name), Role::Parameter),
+        Node::Kwarg(parameter) => (Some(&parameter.name), Role::Parameter),
+        Node::Kwoptarg(parameter) => (Some(&parameter.name), Role::Parameter),
+        Node::Shadowarg(parameter) => (Some(&parameter.name), Role::Parameter),
+        Node::Restarg(parameter) => (parameter.name.as_ref(), Role::Parameter),
+        Node::Kwrestarg(parameter) => (parameter.name.as_ref(), Role::Parameter),
+        Node::Blockarg(parameter) => (parameter.name.as_ref(), Role::Parameter),
         _ => return Vec::new(),
     };
-    name.map(|name| (name.as_str(), kind)).into_iter().collect()
+    name.map(|name| (name.as_str(), role)).into_iter().collect()
 }
 
 /// `/(?<year>\d+)/ =~ text` assigns `year`, which the parser does not know.
-fn named_captures(receiver: Option<&Node>) -> Vec<(&str, Kind)> {
+fn named_captures(receiver: Option<&Node>) -> Vec<(&str, Role)> {
     static GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\(\?[<']([\w&&[^A-Z]]\w*)[>']").unwrap());
     let Some(Node::Regexp(regexp)) = receiver.map(without_parentheses) else { return Vec::new() };
     let lines = regexp.parts.iter().map(|part| match part {
@@ -232,18 +285,16 @@ fn named_captures(receiver: Option<&Node>) -> Vec<(&str, Kind)> {
     lines
         .iter()
         .flat_map(|line| GROUP.captures_iter(line))
-        .map(|group| (group.extract::<1>().1[0], Kind::Assignment))
+        .map(|group| (group.extract::<1>().1[0], Role::Assignment))
         .collect()
 }
 
 fn reflects(node: &Node) -> bool {
     let has_text =
         || matches!(node, Node::Send(send) if send.args.iter().any(|arg| !matches!(arg, Node::BlockPass(_))));
-    match call(node) {
-        Some((_, "binding" | "local_variables" | "eval")) => true,
-        Some((_, "instance_eval" | "class_eval" | "module_eval")) => has_text(),
-        _ => false,
-    }
+    Call::of(node).is_some_and(|call| {
+        Behaviour::SeesLocals.describes(call.name) || Behaviour::EvaluatesText.describes(call.name) && has_text()
+    })
 }
 
 fn is_implicit(name: &str) -> bool {

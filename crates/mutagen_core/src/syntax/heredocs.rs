@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use lib_ruby_parser::Node;
 
-use super::tree::{Tree, covers};
+use super::nodes::covers;
+use super::tree::Tree;
 
 pub struct Heredoc {
     node: usize,
@@ -29,6 +30,7 @@ impl Heredocs {
                 _ => continue,
             };
             let opener = tree.range(index);
+            // The parser misplaces the second body of a line, so bodies are counted off from the opener's line.
             let mut start = next_line(opener.end);
             for earlier in &heredocs {
                 if earlier.body.start == start {
@@ -38,6 +40,10 @@ impl Heredocs {
             heredocs.push(Heredoc { node: index, opener, body: start..next_line(terminator.begin) });
         }
         Self(heredocs)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Heredoc> {
+        self.0.iter()
     }
 
     pub fn among(&self, nodes: &Range<usize>) -> &[Heredoc] {
