@@ -26,8 +26,8 @@ pub enum Behaviour {
     Acts,
     /// Changes its receiver although it has no `!`.
     Mutates,
-    /// A sign that its receiver is a store of entries rather than a computed value.
-    Stocks,
+    /// Shows that its receiver is a collection that is filled over time, and not a value that is computed once.
+    ChangesEntries,
     /// Changes its receiver's methods.
     DefinesMethods,
     /// Changes a class or the process, whatever its receiver.
@@ -78,7 +78,7 @@ const METHODS: &[(Behaviour, &str)] = &[
         insert instance_variable_set keep_if pop prepend push remove_instance_variable replace shift \
         store subtract thread_variable_set unshift update",
     ),
-    (Behaviour::Stocks, "<< add concat delete merge! push store unshift"),
+    (Behaviour::ChangesEntries, "<< add concat delete merge! push store unshift"),
     (Behaviour::DefinesMethods, "attr_accessor attr_reader attr_writer define_singleton_method extend include prepend"),
     (
         Behaviour::ChangesProcess,

@@ -58,7 +58,7 @@ fn changed_by(call: Call) -> Vec<String> {
         "attr_writer" | "attr_accessor" => {
             call.arguments.iter().filter_map(symbol_name).map(|attribute| format!("@{attribute}")).collect()
         }
-        name if Behaviour::Stocks.describes(name) => call.receiver.and_then(read_by).into_iter().collect(),
+        name if Behaviour::ChangesEntries.describes(name) => call.receiver.and_then(read_by).into_iter().collect(),
         _ => Vec::new(),
     }
 }

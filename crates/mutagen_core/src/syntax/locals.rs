@@ -179,12 +179,16 @@ impl<'a> Locals<'a> {
         let first_from = |offset| self.writes.partition_point(|&index| start(&self.mentions[index]) < offset);
         let writes = self.writes[first_from(bytes.start)..first_from(bytes.end)].iter().map(|&it| &self.mentions[it]);
         let first_orphan = |lost: &Mention| {
-            let mut declaring_scopes = Vec::new();
+            // Blocks that assign it, and so would each have a variable of their own.
+            let mut blocks = Vec::new();
             for mention in self.mentions_of(lost.home, lost.name).filter(remains) {
                 if mention.role != Role::Use {
-                    declaring_scopes.push(self.scopes[mention.node]);
+                    if self.scopes[mention.node] == lost.home {
+                        break;
+                    }
+                    blocks.push(self.scopes[mention.node]);
                 } else if matches!(self.tree.node(mention.node), Node::Lvar(_))
-                    && !self.visible_scopes(mention.node).any(|scope| declaring_scopes.contains(&scope))
+                    && !self.visible_scopes(mention.node).any(|scope| blocks.contains(&scope))
                 {
                     return Some(self.tree.range(mention.node));
                 }

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use lib_ruby_parser::Node;
-use mutagen_core::syntax::Edit;
-use mutagen_core::syntax::{Source, children};
+use mutagen_core::syntax::{Edit, Source, children};
 
 use crate::ruby::Ruby;
 use crate::{applied, mutants, with_operators};

@@ -10,8 +10,7 @@ mod ruby;
 
 use mutagen_core::mutate::catalog::{Catalog, MutationSettings};
 use mutagen_core::mutate::mutant::Mutant;
-use mutagen_core::syntax::Edit;
-use mutagen_core::syntax::Source;
+use mutagen_core::syntax::{Edit, Source};
 
 fn with_operators(names: &str) -> MutationSettings {
     MutationSettings { operators: names.split(',').map(String::from).collect(), ..Default::default() }

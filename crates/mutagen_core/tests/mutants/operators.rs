@@ -94,6 +94,22 @@ fn conditional() {
 }
 
 #[test]
+fn an_assignment_is_removed_only_if_a_later_pin_still_has_its_variable() {
+    for (before, opening, is_removed) in [
+        ("", "def a(b)", false),
+        ("", "def a(b, x)", true),
+        ("x = 1", "def a(b)", false),
+        ("x = 1", "a do |b|", true),
+        ("", "def a(b); b.each { x = 1 }", false),
+        ("", "def a(b); /(?<x>.)/ =~ b", true),
+    ] {
+        let code = format!("{before}\n{opening}\nif b then 1 else x = 2 end\nb in ^x\nend");
+        let mutants = mutants(&code, &with_operators("conditional"));
+        assert_eq!(mutants.iter().any(|mutant| !applied(&mutant.edit, &code).contains("else")), is_removed, "{code}");
+    }
+}
+
+#[test]
 fn literal_numbers() {
     check(
         "literal",

@@ -12,9 +12,8 @@ use super::{generated, mutant};
 use crate::instrument::Layout;
 use crate::mutate::catalog::{Catalog, MutationSettings};
 use crate::mutate::mutant::Mutant;
-use crate::syntax::Edit;
-use crate::syntax::heredocs::Heredocs;
 use crate::syntax::tree::Tree;
+use crate::syntax::{Edit, heredocs::Heredocs};
 use crate::syntax::{Source, in_parallel};
 
 const FIRST_PROBE: u32 = 7;

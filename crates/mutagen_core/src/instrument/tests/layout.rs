@@ -3,9 +3,9 @@ use crate::digest::Digest;
 use crate::instrument::infection::{EFFECTIVE, EQUAL, FALSY, GREATER, Infection, LESS, OPAQUE, TRUTHY, Watched};
 use crate::instrument::placer::MAX_MUTANTS_IN_SCOPE;
 use crate::instrument::{Layout, Placement};
+use crate::mutate::catalog::{Catalog, MutationSettings};
 use crate::mutate::mutant::Mutant;
-use crate::syntax::Edit;
-use crate::syntax::Source;
+use crate::syntax::{Edit, Source};
 
 fn source(code: &str) -> Source {
     Source::new("lib/a.rb", code)
@@ -141,6 +141,45 @@ fn editing_a_body_changes_only_that_units_digest() {
     let unchanged =
         before.units.iter().zip(&after.units).map(|(old, new)| (old.key == new.key, old.digest == new.digest));
     assert_eq!(unchanged.collect::<Vec<_>>(), [(true, false), (true, false), (true, true)]);
+}
+
+const ODDLY_OWNED_METHODS: &str = "\
+def a = 1
+module B
+  C = Struct.new(:d) { def e = 2 }
+  class_methods { def f = 3 }
+  class ::G
+    class << self
+      def h = 4
+    end
+    def I.j = 5
+  end
+end
+";
+
+#[test]
+fn a_unit_is_named_as_the_subject_of_its_mutants() {
+    let settings = MutationSettings { operators: vec!["literal".into()], ..MutationSettings::default() };
+    let mutants = Catalog::build(vec![source(ODDLY_OWNED_METHODS)], &settings).unwrap().files.remove(0).mutants;
+    let subjects: Vec<String> = mutants.into_iter().map(|mutant| mutant.subject).collect();
+    assert_eq!(subjects, ["Object#a", "B::C#e", "B.f", "G.h", "I.j"]);
+    assert_eq!(bare(ODDLY_OWNED_METHODS).units.into_iter().map(|unit| unit.name).collect::<Vec<_>>(), subjects);
+}
+
+#[test]
+fn keys_and_digests_are_those_that_stored_caches_hold() {
+    let layout = bare(ODDLY_OWNED_METHODS);
+    assert_eq!(layout.skeleton.to_string(), "41b0dd7172d4de42");
+    assert_eq!(
+        layout.units.iter().map(|unit| format!("{} {}", unit.key, unit.digest)).collect::<Vec<_>>(),
+        [
+            "401e52129aa334a8 a868d6a86b7afa21",
+            "e78c3f8df2acd4a3 57aa5b3bccfef049",
+            "038d6546fe6286c5 475d790a980420eb",
+            "3f861a61bce7c847 6af58f348ae04bff",
+            "93b1ffb6ec49ed75 6ef79ea774b00d5e"
+        ]
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod draw;
 
 use super::*;
 use crate::mutate::catalog::MutationSettings;
+use crate::syntax::Source;
 
 pub const ORDER: &str = "\
 class Order
