@@ -1,5 +1,8 @@
 # frozen_string_literal: true
 
+require_relative "../bench/lib/replay"
+require_relative "../bench/lib/replay_table"
+
 RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?("linux") do
   def bench(script, *arguments)
     project_with({}).run(RbConfig.ruby, File.join(TempProject::CHECKOUT, "bench", script), *arguments)
@@ -110,6 +113,31 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
 
       expect(result).to exit_with(1)
       expect(result.stderr).to include "no .git folder of its own"
+    end
+  end
+
+  describe "a replay's table" do
+    let(:table) { Bench::ReplayTable.new(10.0) }
+
+    def run(seconds, verdicts, kill_times = [])
+      Bench::Replay::Run.new(cpu_seconds: seconds, verdicts: verdicts, kill_times: kill_times)
+    end
+
+    def cells(line) = line.split("|").map(&:strip)[1..-2]
+
+    it "gives times in suites, and the time by which four fifths of the kills were known" do
+      row = Bench::Replay::Row.new("abc", 1, run(2, { "a" => "Killed" }), run(30, { "a" => "Killed" }, [9, 1, 7, 3, 5]))
+
+      expect(cells(table.line(row))).to eq ["abc", "1", "0.10", "0.20", "3.00", "0.70", "", "equal"]
+    end
+
+    it "names the verdicts that differ, and gives medians with and without the commits that had no mutant" do
+      differing = Bench::Replay::Row.new("abc", nil, run(4, { "a" => "Killed" }), run(9, { "a" => "Survived" }))
+      all, judged, _, difference = table.ending([differing, Bench::Replay::Row.new("def", nil, run(2, {}))]).lines
+
+      expect(cells(table.line(differing)).last).to eq "1 differ"
+      expect([all, judged].map { cells(_1)[3, 2] }).to eq [%w[0.30 0.90], %w[0.40 0.90]]
+      expect(difference).to eq "abc a: Killed with the map, Survived without\n"
     end
   end
 end
