@@ -6,7 +6,7 @@ module MutagenWorker
   # The recorder for unmutated code: how often each probe ran, and what kinds of input it saw.
   # Operands are tested with `Class === value`, because any method called on them could be the app's or a mock's.
   class Tracer < Recorder
-    # The bits of observation.rs.
+    # The bits of instrument/infection.rs.
     LESS = 1
     EQUAL = 2
     GREATER = 4

@@ -1,6 +1,7 @@
 //! Which names are local variables, and where. Ruby settles that while parsing, so an assignment in a branch that
 //! never runs still changes what the name means after it.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -26,7 +27,7 @@ pub struct Locals<'a> {
     /// The mentions that declare or assign, by their offset. That order differs where a heredoc holds one.
     writes: Vec<usize>,
     /// For a method or another closed scope, the calls in it that can see the locals by name.
-    reflective: HashMap<Scope, Vec<usize>>,
+    reflective: OnceCell<HashMap<Scope, Vec<usize>>>,
 }
 
 struct Mention<'a> {
@@ -84,14 +85,11 @@ impl<'a> Locals<'a> {
             mentions: Vec::new(),
             by_name: HashMap::new(),
             writes: Vec::new(),
-            reflective: HashMap::new(),
+            reflective: OnceCell::new(),
         };
         for (index, node) in tree.nodes() {
             for (name, role) in mentions_in(node) {
                 locals.record(index, name, role);
-            }
-            if reflects(node) {
-                locals.reflective.entry(locals.closed_scope(index)).or_default().push(index);
             }
         }
         locals.writes = (0..locals.mentions.len()).filter(|&index| locals.mentions[index].role != Role::Use).collect();
@@ -119,7 +117,7 @@ impl<'a> Locals<'a> {
         let Some(scope) = self.scopes[node] else { return false };
         let mut within = self.tree.upwards(node).take_while(|&ancestor| ancestor != scope);
         (is_method(self.tree.node(scope)) || self.is_block(Some(scope)))
-            && !self.reflective.contains_key(&self.closed_scope(node))
+            && self.reflections(node).next().is_none()
             && !within.any(|ancestor| matches!(self.tree.node(ancestor), Node::Args(_)))
     }
 
@@ -212,7 +210,14 @@ impl<'a> Locals<'a> {
     }
 
     fn reflections(&self, node: usize) -> impl Iterator<Item = &usize> {
-        self.reflective.get(&self.closed_scope(node)).into_iter().flatten()
+        let reflective = self.reflective.get_or_init(|| {
+            let mut reflective: HashMap<Scope, Vec<usize>> = HashMap::new();
+            for (index, _) in self.tree.nodes().filter(|(_, node)| reflects(node)) {
+                reflective.entry(self.closed_scope(index)).or_default().push(index);
+            }
+            reflective
+        });
+        reflective.get(&self.closed_scope(node)).into_iter().flatten()
     }
 
     fn among(&self, nodes: &Range<usize>) -> &[Mention<'a>] {

@@ -47,8 +47,8 @@ impl Source {
         let code = self.bytes[range].trim_ascii();
         let line = code.split(|&byte| byte == b'\n').next().unwrap_or(code).trim_ascii_end();
         let text = self.decode(line);
-        let shown: String = text.chars().take(EXCERPT_CHARACTERS).collect();
-        if shown.len() < text.len() || line.len() < code.len() { shown + "…" } else { shown }
+        let shown = text.char_indices().nth(EXCERPT_CHARACTERS).map_or(&*text, |(end, _)| &text[..end]);
+        [shown, if shown.len() < text.len() || line.len() < code.len() { "…" } else { "" }].concat()
     }
 
     pub fn line(&self, offset: usize) -> usize {

@@ -7,7 +7,8 @@ use lib_ruby_parser::Node;
 use crate::digest::Digest;
 use crate::mutate::mutant::Mutant;
 use crate::mutate::walk::{Change, Piece, Site};
-use crate::syntax::views::{Call, Method};
+use crate::syntax::nodes::is_method;
+use crate::syntax::views::Call;
 
 /// Enough that a collision is unlikely even among a million mutants.
 const HEX_DIGITS: usize = 12;
@@ -18,22 +19,39 @@ pub struct Ids {
     occurrences: HashMap<Digest, u64>,
 }
 
+/// What the ids of all mutants at one site have in common.
+pub struct Likeness<'a> {
+    path: &'a str,
+    subject: &'a str,
+    code: Vec<u8>,
+    labels: Vec<&'a [u8]>,
+}
+
+impl<'a> Likeness<'a> {
+    pub fn of(site: Site<'a>) -> Self {
+        let within_subject = site.outwards().skip(1).take_while(|site| !is_method(site.node));
+        Self {
+            path: &site.source.path,
+            subject: site.subject(),
+            code: site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect(),
+            labels: within_subject.flat_map(labels).flatten().collect(),
+        }
+    }
+}
+
 impl Ids {
     /// Made of what is changed and the names around it. Only mutants alike in all of that are told apart by order.
-    pub fn next(&mut self, site: Site, operator: &str, change: &Change) -> String {
-        let code: Vec<u8> = site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    pub fn next(&mut self, site: &Likeness, operator: &str, change: &Change) -> String {
         let written = change.pieces.iter().filter_map(|piece| match piece {
             Piece::Text(text) if !matches!(text.trim(), "" | "(" | ")") => Some(text.as_bytes()),
             _ => None,
         });
-        let within_subject = site.outwards().skip(1).take_while(|site| Method::of(site.node).is_none());
-        let place = [&site.source.path, site.subject(), operator].map(str::as_bytes);
-        let labels = within_subject.flat_map(labels).flatten();
-        let likeness = Digest::of_parts(place.into_iter().chain([&code[..]]).chain(written).chain(labels));
+        let start = [site.path.as_bytes(), site.subject.as_bytes(), operator.as_bytes(), &site.code];
+        let digest = Digest::of_parts(start.into_iter().chain(written).chain(site.labels.iter().copied()));
 
-        let occurrence = self.occurrences.entry(likeness).or_default();
+        let occurrence = self.occurrences.entry(digest).or_default();
         *occurrence += 1;
-        shortened(Digest::of_parts([likeness.0.to_le_bytes(), occurrence.to_le_bytes()]))
+        shortened(Digest::of_parts([digest.0.to_le_bytes(), occurrence.to_le_bytes()]))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::ids::Ids;
+use super::ids::{Ids, Likeness};
 use crate::mutate::filters::directives::Directives;
 use crate::mutate::filters::skips::Skips;
-use crate::mutate::filters::{self, Candidate, Filter};
+use crate::mutate::filters::{self, Around, Candidate, Filter};
 use crate::mutate::mutant::Mutant;
 use crate::mutate::operators::{self, Operator};
 use crate::mutate::settings::{MutationSettings, SettingsError};
@@ -50,12 +50,15 @@ impl Mutator {
         let mut ids = Ids::default();
         let mut mutants = Vec::new();
         for site in Site::all(&file) {
+            let (mut around, mut likeness) = (None, None);
             for &&Operator { name: operator, changes, .. } in &self.operators {
                 for change in changes(site) {
                     let Some((edit, swap)) = editor.write(site, &change) else { continue };
-                    let candidate = Candidate { site, change: &change, enabled_operators: &self.operators };
+                    let around = around.get_or_insert_with(|| Around::of(site));
+                    let candidate = Candidate { site, around, change: &change, enabled_operators: &self.operators };
                     let ignored = directives.reason(operator, &candidate).or_else(|| self.reason_to_ignore(&candidate));
-                    let (id, subject) = (ids.next(site, operator, &change), site.subject().to_owned());
+                    let id = ids.next(likeness.get_or_insert_with(|| Likeness::of(site)), operator, &change);
+                    let subject = site.subject().to_owned();
                     mutants.push(Mutant {
                         id,
                         operator,

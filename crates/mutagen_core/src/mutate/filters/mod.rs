@@ -21,8 +21,8 @@ pub(crate) mod skips;
 mod sorbet;
 mod version;
 
-pub(crate) use filter::Candidate;
 pub use filter::Filter;
+pub(crate) use filter::{Around, Candidate};
 
 /// All are on by default. The first that applies gives the reason.
 pub fn all() -> &'static [Filter] {

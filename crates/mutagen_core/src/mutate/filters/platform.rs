@@ -14,8 +14,7 @@ pub const FILTER: Filter = Filter {
 const CONSTANTS: &[&str] = &["RUBY_VERSION", "RUBY_ENGINE", "RUBY_ENGINE_VERSION", "RUBY_PLATFORM", "JRUBY_VERSION"];
 
 fn applies(candidate: &Candidate) -> bool {
-    let in_condition = candidate.site.outwards().any(|site| site.condition_of().is_some());
-    in_condition && candidate.site.outwards().any(|site| is_check(site.node))
+    candidate.is_in_condition() && candidate.site.outwards().any(|site| is_check(site.node))
 }
 
 fn is_check(node: &Node) -> bool {

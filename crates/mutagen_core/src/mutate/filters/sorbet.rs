@@ -17,13 +17,13 @@ fn applies(candidate: &Candidate) -> bool {
             name => matches!(name, "type_member" | "type_template"),
         })
     };
-    let is_type_argument = candidate.site.outwards().any(|site| {
-        let call = site.parent_node().and_then(Call::of).filter(is_on_t);
-        call.is_some_and(|call| call.arguments.iter().skip(1).any(|argument| site.is(argument)))
-    });
-    is_type_argument
-        || candidate.site.outwards().any(|site| is_signature(site.node))
-        || candidate.is_in_call(|call| is_on_t(call) && matches!(call.name, "type_alias" | "bind" | "absurd"))
+    let is_type = |around: &Node| {
+        let Some(call) = Call::through_block(around).filter(is_on_t) else { return false };
+        let holds_change = |argument: &Node| candidate.site.outwards().any(|site| site.is(argument));
+        matches!(call.name, "type_alias" | "bind" | "absurd") && !call.receiver.is_some_and(holds_change)
+            || call.arguments.iter().skip(1).any(holds_change)
+    };
+    candidate.site.outwards().any(|site| is_signature(site.node) || is_type(site.node))
 }
 
 fn is_on_t(call: &Call) -> bool {

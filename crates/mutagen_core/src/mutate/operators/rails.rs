@@ -111,11 +111,11 @@ fn is_permitted_parameter(site: Site) -> bool {
     let Some((call, receiver)) = owner.and_then(Site::call).and_then(|call| Some((call, call.receiver?))) else {
         return false;
     };
-    let names_parameters = site.text(receiver).windows(5).any(|word| word == b"param");
+    let names_parameters = || site.text(receiver).windows(5).any(|word| word == b"param");
     match call.name {
-        "permit" => names_parameters || Call::of(receiver).is_some_and(|call| call.name == "require"),
+        "permit" => names_parameters() || Call::of(receiver).is_some_and(|call| call.name == "require"),
         // The outer key of `expect` is the required one.
-        "expect" => names_parameters && !call.items().into_iter().any(|item| site.is(item)),
+        "expect" => names_parameters() && !call.items().into_iter().any(|item| site.is(item)),
         _ => false,
     }
 }
