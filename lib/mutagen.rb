@@ -8,7 +8,7 @@ require_relative "mutagen/version"
 # Everything loads on first use: commands start quickly, and an app whose Gemfile names the gem pays nothing.
 module Mutagen
   {
-    CLI: "cli", Core: "core", Engine: "engine", Files: "files", Project: "project", Settings: "settings",
-    Spelling: "spelling"
+    CLI: "cli", Core: "core", Engine: "engine", ErrorMessages: "error_messages", Files: "files",
+    Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling"
   }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
 end

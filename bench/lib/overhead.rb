@@ -41,7 +41,7 @@ module Bench
       settings = Mutagen::Settings.load
       project = Mutagen::Project.new(settings)
       catalog = Mutagen::Project::Selector.new(project, settings, Mutagen::CLI::Console.new).select(@targets)
-      suite = Mutagen::Engine::TestSuite.new(project, settings)
+      suite = Mutagen::Project::TestSuite.new(project, settings)
       cache = Mutagen::Engine::CacheFiles.new(project, settings, suite, nil, enabled: false)
       planner = Mutagen::Engine::Planner.new(project, settings, catalog, suite: suite, cache: cache, verify: false)
       planner.core.instrumented

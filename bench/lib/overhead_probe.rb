@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Loaded into the plain suite through RUBYOPT. It has the project's files load instrumented, as a worker does.
-%w[sources switch tracer].each { |name| require_relative "../../lib/mutagen/worker/#{name}" }
+%w[loading/sources probes/switch probes/tracer].each { require_relative "../../lib/mutagen/worker/#{_1}" }
 
 sources, probe_count, method_probes = Marshal.load(File.binread(ENV.fetch("BENCH_CODE"))) # rubocop:disable Security/MarshalLoad
 MutagenWorker::Sources.new(sources.to_h.transform_keys(&:b))

@@ -3,13 +3,11 @@
 require "json"
 
 module Mutagen
-  # Gets verdicts for a catalog's mutants: from the cache, or by having a Session run the project's tests.
+  # Gets verdicts for a catalog's mutants: from the cache, or by carrying out the planner's commands.
   class Engine
     {
-      BootProcess: "boot_process", CacheFiles: "cache_files", Complaint: "complaint", Dispatcher: "dispatcher",
-      Inputs: "inputs", Lane: "lane", Launcher: "launcher", Leftovers: "leftovers", Line: "line",
-      Planner: "planner", ProcessTable: "process_table", Progress: "progress", Reaper: "reaper", Scratch: "scratch",
-      Session: "session", Stopwatch: "stopwatch", TestSuite: "test_suite", Watchdog: "watchdog"
+      CacheFiles: "cache_files", Commands: "commands", Dispatcher: "dispatcher", Leftovers: "leftovers",
+      Planner: "planner", Progress: "progress", Stopwatch: "stopwatch"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 
     # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.
@@ -34,7 +32,7 @@ module Mutagen
     private
 
     def judge(verify:, show_output:)
-      suite = TestSuite.new(@project, @settings)
+      suite = Project::TestSuite.new(@project, @settings)
       cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental && !verify)
       planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, verify: verify)
       planner.status[:needs_boot] ? run_tests(planner, suite, cache, show_output) : @progress.reuse(planner.status)
@@ -42,9 +40,10 @@ module Mutagen
     end
 
     def run_tests(planner, suite, cache, show_output)
-      session = Session.new(@project, @settings, suite: suite, planner: planner, cache: cache, progress: @progress,
-                                                 stopwatch: @stopwatch)
-      interruptible(-> { session.close }) { session.call(show_output: show_output) }
+      commands = Commands.new(@project, @settings, suite: suite, planner: planner, cache: cache, progress: @progress,
+                                                   stopwatch: @stopwatch)
+      dispatcher = Dispatcher.new(planner, commands, @settings.jobs)
+      interruptible(-> { commands.close }) { commands.open(show_output: show_output) { dispatcher.call } }
     end
 
     # Signals stop the block, but never the clean-up.

@@ -8,5 +8,6 @@ pub mod model;
 pub mod mutate;
 pub mod names;
 pub mod plan;
+pub mod protocol;
 pub mod report;
 pub mod syntax;

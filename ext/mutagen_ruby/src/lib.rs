@@ -4,8 +4,8 @@ mod bar;
 mod boundary;
 mod catalog;
 mod changed_lines;
+mod planner;
 mod report;
-mod run;
 
 use magnus::{Error, Module, Object, RArray, RString, Ruby, TryConvert, function};
 use mutagen_core::digest::Digest;
@@ -28,7 +28,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     catalog::define(ruby, core)?;
     changed_lines::define(ruby, core)?;
     report::define(ruby, core)?;
-    run::define(ruby, core)?;
+    planner::define(ruby, core)?;
     bar::define(ruby, core)?;
     Ok(())
 }

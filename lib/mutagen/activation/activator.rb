@@ -20,7 +20,7 @@ module Mutagen
 
         sources, probes = Marshal.load(from_exec || from_helper) # rubocop:disable Security/MarshalLoad -- our own data
         track(probes) if @request.tracking
-        require_relative "../worker/load_hook"
+        require_relative "../worker/loading/load_hook"
         MutagenWorker::LoadHook.install { |path| sources[path]&.tap { note_loaded(path) } }
       end
 

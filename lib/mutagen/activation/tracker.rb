@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../worker/probes"
+require_relative "../worker/probes/calls"
 
 module Mutagen
   module Activation

@@ -2,37 +2,20 @@
 
 module Mutagen
   class Engine
-    # Keeps the lanes busy, a thread each, with the planner's orders.
+    # Gives each job a thread that asks the planner for a command, has it carried out, and brings back the answer.
     class Dispatcher
-      # Seconds that the lanes spent carrying out orders.
-      attr_reader :busy_seconds
-
-      def initialize(planner, lanes, leftovers)
-        @leftovers = leftovers
-        @running = 0
-        @tidying = 0
+      def initialize(planner, commands, jobs)
         @planner = planner
-        @lanes = lanes
-        @turn = Mutex.new
+        @commands = commands
+        @jobs = jobs
+        @lock = Mutex.new
         @news = ConditionVariable.new
-        @busy_seconds = 0.0
       end
 
-      # Runs until the planner has no more orders. The block is called after each step, one thread at a time.
-      def drain(&after_step)
-        each_lane do |lane|
-          while (order = take(lane, after_step))
-            started = Stopwatch.now
-            journal, ending = carry_out(lane, order)
-            give(lane, journal, ending, Stopwatch.now - started)
-          end
-        end
-      end
-
-      # Side by side. The first error, or a signal, stops them all.
-      def each_lane(&work)
+      # Returns when the planner is done. The first error, or a signal, stops every job.
+      def call
         finished = Queue.new
-        threads = @lanes.map { |lane| Thread.new { finished << attempt(lane, work) } }
+        threads = Array.new(@jobs) { |job| Thread.new { finished << serve(job) } }
         threads.each { finished.pop&.then { |error| raise error } }
       ensure
         threads&.each(&:kill)&.each(&:join)
@@ -40,67 +23,31 @@ module Mutagen
 
       private
 
-      def attempt(lane, work)
-        work.call(lane)
-        nil
+      # Returns the error that ended it, if any.
+      def serve(job)
+        while (command = take(job))
+          event, journal = @commands.carry_out(command, job)
+          @lock.synchronize { @planner.record(job, event, journal) }
+        end
       rescue StandardError, ScriptError => e
         e
       end
 
-      # A file that should have gone may be what failed a test, so that order is carried out again without it.
-      def carry_out(lane, order)
-        moved_before = @leftovers.moved.size
-        result, untidy = beside_others { [lane.carry_out(order), @leftovers.any?] }
-        return result unless untidy
-
-        alone do
-          @leftovers.tidy
-          result = lane.carry_out(order) if @lanes.size > 1 && @leftovers.moved.size > moved_before
-          @leftovers.tidy
-        end
-        result
-      end
-
-      def beside_others
-        @turn.synchronize do
-          @news.wait(@turn) while @tidying.positive?
-          @running += 1
-        end
-        yield.tap do
-          @turn.synchronize do
-            @running -= 1
-            @news.broadcast
+      # Asking can begin a new phase, so the jobs that wait are woken even if this one must wait too.
+      def take(job)
+        @lock.synchronize do
+          answer = ask(job)
+          @news.broadcast
+          while answer == "wait"
+            @news.wait(@lock)
+            answer = ask(job)
+            @news.broadcast unless answer == "wait"
           end
+          answer unless answer == "done"
         end
       end
 
-      def alone
-        @turn.synchronize do
-          @tidying += 1
-          @news.wait(@turn) while @running.positive?
-          yield
-          @tidying -= 1
-          @news.broadcast
-        end
-      end
-
-      def take(lane, after_step)
-        @turn.synchronize do
-          until (order = @planner.next_order(lane.number).tap { after_step.call }) != "wait"
-            @news.wait(@turn)
-          end
-          @news.broadcast
-          order unless order == "done"
-        end
-      end
-
-      def give(lane, journal, ending, seconds)
-        @turn.synchronize do
-          @planner.record(lane.number, journal, ending, seconds)
-          @busy_seconds += seconds
-          @news.broadcast
-        end
-      end
+      def ask(job) = @planner.next(job).tap { @commands.publish_verdicts }
     end
   end
 end

@@ -31,8 +31,9 @@ module Mutagen
 
       def any? = found.any?
 
-      # Only while no test runs.
+      # Only while no test runs. Returns whether it moved anything.
       def tidy
+        moved_before = @moved.size
         found.each do |file|
           target = @project.path("#{KEPT_IN}/#{Process.pid}-#{@moved.size}/#{file}")
           Files.make_folder(File.dirname(target))
@@ -41,6 +42,7 @@ module Mutagen
         rescue SystemCallError
           @watched.delete(File.dirname(file))
         end
+        @moved.size > moved_before
       end
 
       private

@@ -2,7 +2,7 @@
 
 module Mutagen
   class Engine
-    # The core's planner (plan/mod.rs), spoken to in Ruby values.
+    # The core's planner (plan/phases.rs), spoken to in Ruby values.
     class Planner
       attr_reader :core
 
@@ -12,25 +12,22 @@ module Mutagen
         sources = project.source_paths - suite.known_files
         stored, inputs = cache.open(sources | catalog.paths)
         options = options_for(settings, sources | catalog.paths).merge(verify: verify)
-        @core = Core::Run.new(catalog, JSON.generate(options), read(sources - catalog.paths), read(suite.known_files),
-                              stored, JSON.generate(inputs))
+        @core = Core::Planner.new(catalog, JSON.generate(options), read(sources - catalog.paths),
+                                  read(suite.known_files), stored, JSON.generate(inputs))
       end
 
       def status = parse(core.status)
 
-      # Returns how many tests will be traced.
-      def booted(journal, **boot) = unwrap(core.booted(journal, JSON.generate(boot)))
+      # A command, "wait" or "done".
+      def next(job)
+        case parse(core.next(job))
+        in { command: } then command
+        in { cannot_judge: cause } then raise ErrorMessages.about(cause)
+        in word then word
+        end
+      end
 
-      # An order, "wait" or "done".
-      def next_order(job) = parse(core.next_order(job)).then { |answer| answer.is_a?(Hash) ? answer[:order] : answer }
-
-      def record(job, journal, ending, seconds) = core.record(job, journal, JSON.generate(ending), seconds)
-
-      # Returns what workers need to know from the trace.
-      def end_trace = unwrap(core.end_trace)
-
-      # Returns the forecast.
-      def start_judging(priming_journal) = parse(core.start_judging(priming_journal))
+      def record(job, event, journal) = core.record(job, JSON.generate(event), journal)
 
       def stats = parse(core.stats)
 
@@ -49,8 +46,6 @@ module Mutagen
       end
 
       def parse(json) = JSON.parse(json, symbolize_names: true)
-
-      def unwrap(json) = parse(json).then { |result| result.fetch(:Ok) { raise Complaint.about(result[:Err]) } }
     end
   end
 end

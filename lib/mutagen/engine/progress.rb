@@ -37,16 +37,18 @@ module Mutagen
       def judging(forecast, jobs)
         @total = forecast[:mutants]
         @expected = forecast[:seconds] / jobs
-        @started = @shown_at = Stopwatch.now
+        @started = @shown_at = Processes.now
         note("Judging #{count(@total, "mutant")}; expected time about #{duration(@expected)}.")
         note(advice(forecast)) if @expected > LONG_RUN_SECONDS
       end
 
       # The block gives the counts by status, and is called only when they will be shown.
       def update
-        return if Stopwatch.now - @shown_at < (@terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES)
+        if @shown_at.nil? || Processes.now - @shown_at < (@terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES)
+          return
+        end
 
-        @shown_at = Stopwatch.now
+        @shown_at = Processes.now
         counts = yield
         done = (@total - counts.fetch(:Pending, 0)).clamp(0, @total)
         @terminal ? (@bar ||= Core::Bar.new).show(done, @total, summary(done, counts)) : note(summary(done, counts))
@@ -69,7 +71,7 @@ module Mutagen
       # pace is the least that the rest will take.
       def seconds_left(done)
         share = done.fdiv([@total, 1].max)
-        elapsed = Stopwatch.now - @started
+        elapsed = Processes.now - @started
         at_this_pace = done < MUTANTS_TO_SETTLE ? 0 : elapsed / share
         (1 - share) * [((1 - share) * @expected) + elapsed, at_this_pace].max
       end

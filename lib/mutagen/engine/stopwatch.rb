@@ -4,19 +4,17 @@ module Mutagen
   class Engine
     # Times the phases of a run.
     class Stopwatch
-      def self.now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-
       # Seconds by phase.
       attr_reader :laps
 
       def initialize
         @laps = Hash.new(0.0)
-        @last = Stopwatch.now
+        @last = Processes.now
       end
 
       # Adds the time since the last lap to the phase, and returns it.
       def lap(phase)
-        seconds = Stopwatch.now - @last
+        seconds = Processes.now - @last
         @last += seconds
         @laps[phase] += seconds
         seconds

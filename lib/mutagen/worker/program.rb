@@ -35,7 +35,7 @@ module MutagenWorker
     # What the trace found, once there is one.
     def plan = @plan ||= read("plan")
 
-    # What the first boot found: the names of its tests, in order, and the files that it loaded.
+    # What the first boot found: the names of its tests, in task, and the files that it loaded.
     def first_boot = @first_boot ||= read("first-boot")
 
     def record_first_boot
@@ -66,13 +66,14 @@ module MutagenWorker
       app.warm(plan[:late_files], &between_steps)
     end
 
-    def invite_spawned(journal, order) = Spawned.invite(@scratch, journal, order)
+    def invite_spawned(journal, task) = Spawned.invite(@scratch, journal, task)
 
     # For all that runs outside tests and without a mutant.
     def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")
 
     def record_setup(journal = setup_journal)
-      journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded, turns: LOOP_BUDGET.turns)
+      journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded,
+                                                            iterations: LOOP_BUDGET.iterations)
     end
 
     def failure_for(error) = error.is_a?(Failed) ? error.failure : Failure.from(error)

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
-require_relative "sources"
-require_relative "switch"
-require_relative "tracer"
+require_relative "loading/sources"
+require_relative "probes/switch"
+require_relative "probes/tracer"
 
 module MutagenWorker
   # Carries the trace, or the active mutant, into any Ruby that the project spawns.
@@ -12,8 +12,8 @@ module MutagenWorker
     class << self
       # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
       # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
-      def invite(scratch, journal, order)
-        message = [Marshal.dump(order.slice(:trace, :switch, :splice).merge(journal: journal.path))].pack("m0")
+      def invite(scratch, journal, task)
+        message = [Marshal.dump(task.slice(:trace, :switch, :splice).merge(journal: journal.path))].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
           put_first(environment, "RUBYOPT", "-r#{scratch}/spawned.rb", " ")
@@ -26,14 +26,14 @@ module MutagenWorker
         return unless ENV.key?(VARIABLE) && MutagenWorker.recorder.nil?
 
         # rubocop:disable Security/MarshalLoad -- both come from this run
-        order = Marshal.load(ENV.fetch(VARIABLE).unpack1("m0"))
+        task = Marshal.load(ENV.fetch(VARIABLE).unpack1("m0"))
         manifest = Marshal.load(File.binread("#{scratch}/manifest"))
         # rubocop:enable Security/MarshalLoad
-        journal = Journal.new(order[:journal])
+        journal = Journal.new(task[:journal])
         sources = Sources.new(manifest[:sources])
-        sources.before_load = ->(_path) { keep_lockfile } unless order[:trace]
-        sources.splice(*order[:splice], journal) if order[:splice]
-        recorder_for(order, manifest).attach(journal, spawned: true)
+        sources.before_load = ->(_path) { keep_lockfile } unless task[:trace]
+        sources.splice(*task[:splice], journal) if task[:splice]
+        recorder_for(task, manifest).attach(journal, spawned: true)
         join_slot(scratch, manifest)
       end
 
@@ -60,10 +60,10 @@ module MutagenWorker
         environment[name] = [item, value].reject(&:empty?).join(separator) unless value.include?(item)
       end
 
-      def recorder_for(order, manifest)
-        return Tracer.new(manifest[:probe_count]) if order[:trace]
+      def recorder_for(task, manifest)
+        return Tracer.new(manifest[:probe_count]) if task[:trace]
 
-        Switch.new(manifest[:method_probes]).tap { |switch| switch.activate(*order[:switch]) if order[:switch] }
+        Switch.new(manifest[:method_probes]).tap { |switch| switch.activate(*task[:switch]) if task[:switch] }
       end
     end
   end

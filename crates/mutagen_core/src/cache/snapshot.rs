@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::outline;
 use crate::digest::Digest;
-use crate::plan::codebase::{Codebase, MethodId};
+use crate::model::codebase::{Codebase, MethodId};
 use crate::syntax::{Source, in_parallel};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Snapshot {
 }
 
 #[derive(Debug, Default)]
-pub struct Changes {
+pub struct Differences {
     pub shared: Vec<String>,
     pub methods: BTreeSet<MethodId>,
     pub test_files: BTreeSet<String>,
@@ -45,9 +45,9 @@ impl Snapshot {
         }
     }
 
-    pub fn changes_since(&self, old: &Self) -> Changes {
+    pub fn changes_since(&self, old: &Self) -> Differences {
         let methods = (0..).zip(self.methods.iter().zip(&old.methods));
-        Changes {
+        Differences {
             shared: differing(&self.shared, &old.shared).into_iter().collect(),
             methods: methods.filter(|(_, (new, old))| new != old).map(|(method, _)| method).collect(),
             test_files: differing(&self.test_files, &old.test_files),
@@ -55,7 +55,7 @@ impl Snapshot {
     }
 }
 
-impl Changes {
+impl Differences {
     pub fn is_empty(&self) -> bool {
         self.shared.is_empty() && self.methods.is_empty() && self.test_files.is_empty()
     }

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::snapshot::Snapshot;
 use crate::digest::Digest;
+use crate::model::codebase::MethodId;
 use crate::model::findings::Judgement;
-use crate::plan::codebase::MethodId;
-use crate::plan::ranking::PastKillers;
-use crate::plan::trace::TracedTest;
+use crate::model::trace::{PastKillers, TracedTest};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -48,7 +47,8 @@ pub struct Stored {
     /// Relative to the project.
     pub outside_files: Vec<String>,
     /// Methods that can affect tests that never run them.
-    pub far_reaching: BTreeSet<MethodId>,
+    #[serde(rename = "far_reaching")]
+    pub leaking_methods: BTreeSet<MethodId>,
     pub tests: Vec<TracedTest>,
     pub set_aside: Vec<(Digest, String)>,
     pub notices: Vec<String>,

@@ -1,31 +1,29 @@
-//! How long, and how many turns of a loop, a mutant is given.
+//! How long, and how many iterations of a loop, a mutant is given.
 
-use super::order::{Deadline, Host, TestId};
 use super::settings::RunSettings;
-use super::trace::Trace;
+use crate::model::trace::{TestId, Trace};
+use crate::protocol::command::LoopBudget;
+use crate::protocol::task::{Deadline, Host};
 
-const FEWEST_TURNS: u64 = 50_000;
-const TURNS_MULTIPLIER: u64 = 100;
+const FEWEST_ITERATIONS: u64 = 50_000;
+const ITERATIONS_MULTIPLIER: u64 = 100;
 const LEAST_CPU_SECONDS: f64 = 0.07;
 /// Tests that are each within their limit may together be this many limits late.
 const STALLS_IN_TOTAL: f64 = 4.0;
 /// A test that is merely slow gets all of the minimum timeout. One whose data keeps growing gets this share.
 const SWELLING_SHARE: f64 = 0.2;
 
-/// Turns of a loop, and CPU seconds. A test is stopped once it has passed both.
-pub type LoopBudget = (u64, f64);
-
 /// One for each test, and one for all that runs outside tests: loading and hooks.
 pub fn loop_budgets(settings: &RunSettings, trace: &Trace) -> (Vec<LoopBudget>, LoopBudget) {
-    let most_turns = trace.tests.iter().map(|test| test.turns).max().unwrap_or(0);
+    let most_iterations = trace.tests.iter().map(|test| test.iterations).max().unwrap_or(0);
     let slowest_hooks = trace.tests.iter().map(|test| test.hook_seconds).fold(0.0, f64::max);
-    let budget = |turns: u64, seconds: f64| {
+    let budget = |iterations: u64, seconds: f64| {
         // Any test may have to compute what another had left memoized for it in the trace.
-        let allowance = (turns * TURNS_MULTIPLIER).max(FEWEST_TURNS) + most_turns;
+        let allowance = (iterations * ITERATIONS_MULTIPLIER).max(FEWEST_ITERATIONS) + most_iterations;
         (allowance, LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier)
     };
-    let budgets = trace.tests.iter().map(|test| budget(test.turns, test.slowest)).collect();
-    (budgets, budget(trace.setup_turns.max(most_turns), trace.boot_seconds + slowest_hooks))
+    let budgets = trace.tests.iter().map(|test| budget(test.iterations, test.slowest)).collect();
+    (budgets, budget(trace.setup_iterations.max(most_iterations), trace.boot_seconds + slowest_hooks))
 }
 
 pub fn deadline(settings: &RunSettings, trace: &Trace, host: Host, tests: &[TestId]) -> Deadline {

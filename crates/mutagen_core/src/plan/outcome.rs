@@ -1,8 +1,9 @@
 //! What a journal and an ending say together: the tests passed, or what stopped them and where.
 
-use super::journal::{Failure, Journal};
-use super::order::{Ending, Order, TestId};
 use crate::digest::Digest;
+use crate::model::trace::TestId;
+use crate::protocol::journal::{Failure, Journal};
+use crate::protocol::task::{Ending, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -20,37 +21,30 @@ pub enum Cause {
 pub struct Stop {
     pub cause: Cause,
     /// The test that was running, or that a hook followed.
-    pub culprit: Option<TestId>,
-    /// The tests that had a turn, up to and including the culprit.
+    pub failing_test: Option<TestId>,
+    /// The tests that were started, up to and including the failing one.
     pub sequence: Vec<TestId>,
     pub reason: String,
     /// The same for the same test failing at the same place.
     pub signature: Digest,
 }
 
-#[derive(Clone, Debug)]
-pub enum Outcome {
-    Passed,
-    Stopped(Stop),
-    /// The order was not carried out, so it says nothing.
-    Lost(String),
-}
+/// The task was not carried out, so it says nothing.
+pub struct Lost(pub String);
 
-impl Outcome {
-    pub fn of(order: &Order, journal: &Journal, ending: &Ending) -> Self {
-        if let Some(position) = journal.turns.iter().position(|turn| turn.failure.is_some()) {
-            let failure = journal.turns[position].failure.clone().unwrap_or_default();
-            return Self::Stopped(Stop::at(journal, Some(position), Cause::Failure, failure));
-        }
-        if let Some(stop) = Stop::of_process(journal, ending) {
-            return Self::Stopped(stop);
-        }
-        let ran_as_planned = journal.turns.iter().filter(|turn| turn.passed()).count() == order.tests.len();
-        match ending {
-            _ if journal.done.is_some() && (ran_as_planned || journal.reshaped) => Self::Passed,
-            Ending::Lost(reason) => Self::Lost(reason.clone()),
-            _ => Self::Lost(format!("{} of {} planned tests ran", journal.turns.len(), order.tests.len())),
-        }
+/// What stopped the tests, or `None` if they passed.
+pub fn of(task: &Task, journal: &Journal, ending: &Ending) -> Result<Option<Stop>, Lost> {
+    let runs = &journal.test_runs;
+    if let Some(position) = runs.iter().position(|run| run.failure.is_some()) {
+        let failure = runs[position].failure.clone().unwrap_or_default();
+        return Ok(Some(Stop::at(journal, Some(position), Cause::Failure, failure)));
+    }
+    let ran_as_planned = runs.iter().filter(|run| run.passed()).count() == task.tests.len();
+    match (Stop::of_process(journal, ending), ending) {
+        (Some(stop), _) => Ok(Some(stop)),
+        _ if journal.done.is_some() && (ran_as_planned || journal.reshaped) => Ok(None),
+        (_, Ending::Lost(reason)) => Err(Lost(reason.clone())),
+        _ => Err(Lost(format!("{} of {} planned tests ran", runs.len(), task.tests.len()))),
     }
 }
 
@@ -61,7 +55,7 @@ impl Stop {
         let (cause, failure) = match (&journal.abandoned, &journal.runaway, ending) {
             (Some(closing), ..) => (Cause::Failure, closing.failure.clone().unwrap_or_default()),
             (_, Some(closing), _) => {
-                (Cause::Runaway, said(format!("a loop was still running after {} turns", closing.turns)))
+                (Cause::Runaway, said(format!("a loop was still running after {} turns", closing.iterations)))
             }
             (.., Ending::Memory(limit)) => {
                 (Cause::Runaway, said(format!("it passed the memory limit of {} MB", limit >> 20)))
@@ -78,36 +72,27 @@ impl Stop {
             (.., Ending::Exited(status)) => (Cause::Crash, said(format!("the process exited with status {status}"))),
             (.., Ending::Signalled(name)) => (Cause::Crash, said(format!("the process died of SIG{name}"))),
         };
-        let in_a_test = journal.done.is_none().then(|| journal.turns.len().checked_sub(1)).flatten();
+        let in_a_test = journal.done.is_none().then(|| journal.test_runs.len().checked_sub(1)).flatten();
         Some(Self::at(journal, in_a_test, cause, failure))
     }
 
     fn at(journal: &Journal, position: Option<usize>, cause: Cause, failure: Failure) -> Self {
-        let culprit = position.and_then(|position| journal.turns[position].test);
-        let turns = &journal.turns[..position.map_or(journal.turns.len(), |position| position + 1)];
+        let failing_test = position.and_then(|position| journal.test_runs[position].test);
+        let runs = &journal.test_runs[..position.map_or(journal.test_runs.len(), |position| position + 1)];
         let kind = failure.message.split(':').next().unwrap_or_default();
         let outermost = failure.frames.last().map_or("", String::as_str);
-        let signature = Digest::of_parts([format!("{culprit:?}").as_str(), kind, outermost]);
+        let signature = Digest::of_parts([format!("{failing_test:?}").as_str(), kind, outermost]);
         let context = match position {
             Some(_) => "",
-            None if journal.turns.is_empty() => "while loading: ",
+            None if journal.test_runs.is_empty() => "while loading: ",
             None => "after the last test: ",
         };
         Self {
             cause,
-            culprit,
-            sequence: turns.iter().filter_map(|turn| turn.test).collect(),
+            failing_test,
+            sequence: runs.iter().filter_map(|run| run.test).collect(),
             reason: format!("{context}{}", failure.describe()),
             signature,
-        }
-    }
-}
-
-impl Failure {
-    pub fn describe(&self) -> String {
-        match self.frames.first() {
-            Some(frame) => format!("{}\n  at {frame}", self.message),
-            None => self.message.clone(),
         }
     }
 }

@@ -46,6 +46,11 @@ impl RunSettings {
             }
     }
 
+    /// A command cannot run one test again, and `verify` uses nothing that repeating would show.
+    pub fn repeats_tests(&self) -> bool {
+        !self.by_command && !self.verify
+    }
+
     pub fn real_path(&self, path: &str) -> String {
         self.linked.get(path).cloned().unwrap_or_else(|| format!("{}/{path}", self.root))
     }

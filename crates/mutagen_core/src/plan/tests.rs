@@ -4,6 +4,7 @@ mod controller;
 mod generated;
 mod large;
 mod project;
+mod protocol;
 mod reuse;
 mod unreliable;
 mod verdicts;

@@ -1,17 +1,17 @@
 # frozen_string_literal: true
 
 require_relative "../forker"
-require_relative "../test_run"
-require_relative "../trace_run"
+require_relative "test_run"
+require_relative "trace_run"
 
 module MutagenWorker
-  # Carries out one order in a process of its own: turns its mutant on, if it has one, runs its tests, and exits.
+  # Carries out one task in a process of its own: turns its mutant on, if it has one, runs its tests, and exits.
   class Child
-    def initialize(program, order, slot)
+    def initialize(program, task, slot)
       @program = program
-      @order = order
+      @task = task
       @slot = slot
-      @journal = Journal.new(order[:journal])
+      @journal = Journal.new(task[:journal])
       @pid = Process.pid
     end
 
@@ -25,17 +25,17 @@ module MutagenWorker
     end
 
     def start
-      @order[:trace] ? start_tracing : activate
-      @program.invite_spawned(@journal, @order)
+      @task[:trace] ? start_tracing : activate
+      @program.invite_spawned(@journal, @task)
     end
 
     def run_tests(rebooted: false)
-      MutagenWorker.run_hooks(:before_mutant, @slot) unless @order[:trace]
-      tests = rebooted ? find_tests_again : @order[:tests].map { |index| [index, index] }
-      (@order[:trace] ? TraceRun : TestRun).new(@program, @order, @journal).call(tests)
+      MutagenWorker.run_hooks(:before_mutant, @slot) unless @task[:trace]
+      tests = rebooted ? find_tests_again : @task[:tests].map { |index| [index, index] }
+      (@task[:trace] ? TraceRun : TestRun).new(@program, @task, @journal).call(tests)
     end
 
-    def fresh? = @order[:pause] == :start
+    def fresh? = @task[:pause] == :start
 
     # at_exit hooks are skipped, as they belong to a whole run of the suite.
     def leave(status = @program.app.dirty? ? Forker::DIRTY : Forker::CLEAN)
@@ -58,14 +58,14 @@ module MutagenWorker
 
     def activate
       switch = MutagenWorker.recorder.attach(@journal)
-      switch.activate(*@order[:switch]) if @order[:switch]
-      @program.sources.splice(*@order[:splice], @journal) if @order[:splice]
+      switch.activate(*@task[:switch]) if @task[:switch]
+      @program.sources.splice(*@task[:splice], @journal) if @task[:splice]
       LOOP_BUDGET.restart(*@program.plan[:setup_budget])
-      LOOP_BUDGET.on_runaway = lambda do |turns|
+      LOOP_BUDGET.on_runaway = lambda do |iterations|
         # A test's own fork may be meant to loop until the test kills it.
         next LOOP_BUDGET.restart if Process.pid != @pid
 
-        @journal.write(:runaway, turns: turns, **switch.drain)
+        @journal.write(:runaway, iterations: iterations, **switch.drain)
         leave(Forker::DIRTY)
       end
     end
@@ -79,14 +79,14 @@ module MutagenWorker
 
       @journal.write(:reshaped)
       indexes = planned.each_with_index.to_h
-      wanted = @order[:tests].to_h { |index| [index, true] }
+      wanted = @task[:tests].to_h { |index| [index, true] }
       pairs = keys.each_with_index.map { |key, here| [here, indexes[key]] }
       pairs.select { |_, index| index.nil? || wanted[index] }
     end
 
     def find_planned(keys, planned)
       here = keys.each_with_index.to_h
-      @order[:tests].map { |index| [here.fetch(planned[index]), index] }
+      @task[:tests].map { |index| [here.fetch(planned[index]), index] }
     end
   end
 end

@@ -1,29 +1,27 @@
 # frozen_string_literal: true
 
 require_relative "../channel"
+require_relative "../loading/pauses"
 require_relative "../program"
 require_relative "child"
 
 module MutagenWorker
-  # Boots the project again, slowly: it pauses before the file that an order names and forks a child there, which
+  # Boots the project again, slowly: it pauses before the file that a task names and forks a child there, which
   # loads the spliced file and finishes the boot. A child forked before anything has loaded is a fresh process.
   class Loader
-    START = :start
-    FINISH = :finish
-
     def initialize(program, channel, number)
       @program = program
       @channel = channel
       @number = number
       @forker = Forker.new(program.app, channel)
-      @passed = {}
+      @pauses = Pauses.new(channel)
     end
 
     def run
       Process.setproctitle("mutagen loader #{@number}")
       Switch.new(@program.manifest[:method_probes]).attach(nil)
       @program.sources.before_load = method(:pause)
-      pause(START)
+      pause(Pauses::START)
       @program.boot(@number)
       @program.in_slot(@number) { warm_and_test }
       @child.leave
@@ -36,37 +34,30 @@ module MutagenWorker
     def warm_and_test
       @entered = true
       catch(:forked) { @program.warm { throw :forked if @child } } unless @child
-      pause(FINISH)
+      pause(Pauses::FINISH)
       @child.run_tests(rebooted: true)
       # The suite's last hooks may remove files that this loader made for all its children.
       @child.leave unless @child.fresh?
     end
 
-    # Returns in a child, or when the next order needs a later point of the boot.
+    # Returns in a child, or when the next task needs a later point of the boot.
     def pause(point)
-      return if @child || @passed[point]
+      return if @child
 
       @checkpoint_taken = false
-      until @child
-        @order ||= (@channel.receive || exit!(0))[:order]
-        wanted = @order[:pause]
-        break unless wanted == point || point == FINISH || @passed[wanted]
-
-        carry_out(@order, too_late: @passed[wanted])
-        @order = nil
+      @pauses.at(point) do |task|
+        carry_out(task)
+        break if @child
       end
-      @passed[point] = true
     end
 
-    def carry_out(order, too_late:)
-      return @channel.reply(too_late: true) if too_late
-
+    def carry_out(task)
       checkpoint
-      precompile unless order[:pause] == START
-      pid = @forker.branch("child #{order[:title]}")
+      precompile unless task[:pause] == Pauses::START
+      pid = @forker.branch("child #{task[:title]}")
       return @forker.supervise(pid, (@number if @entered)) if pid
 
-      @child = Child.new(@program, order, @number)
+      @child = Child.new(@program, task, @number)
       @child.start
     end
 

@@ -1,11 +1,11 @@
 # frozen_string_literal: true
 
-require_relative "../priming"
+require_relative "priming"
 require_relative "../threads"
 require_relative "child"
 
 module MutagenWorker
-  # Owns one job's databases, runs the suite hooks once, and forks a child for each order.
+  # Owns one job's databases, runs the suite hooks once, and forks a child for each task.
   class Slot
     def initialize(program, channel, number)
       @program = program
@@ -49,7 +49,7 @@ module MutagenWorker
     def serve
       while (command = @channel.receive)
         case command
-        in { order: } then carry_out(order)
+        in { task: } then carry_out(task)
         in { warm: true } then warm
         in { prime: tests, journal:, channel: } then start_primed(tests, journal, channel)
         in { finish: path } then return trace_teardown(path)
@@ -86,9 +86,9 @@ module MutagenWorker
       @channel.reply(ready: true)
     end
 
-    def carry_out(order)
-      pid = @forker.branch("child #{order[:title]}")
-      pid ? @forker.supervise(pid, @number) : Child.new(@program, order, @number).run
+    def carry_out(task)
+      pid = @forker.branch("child #{task[:title]}")
+      pid ? @forker.supervise(pid, @number) : Child.new(@program, task, @number).run
     end
   end
 end

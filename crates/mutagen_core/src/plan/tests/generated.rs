@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::project::{Effect, Kind, Project, Quirk, Test, calling};
 use super::worker::plain_verdict;
 use crate::model::findings::Status;
-use crate::plan::order::Ending;
+use crate::protocol::task::Ending;
 
 const PROJECTS: u64 = 40;
 const LARGE_PROJECTS: u64 = 10;
@@ -54,7 +54,9 @@ fn detected_alike(status: Status) -> Status {
 /// In a slow suite a test needs only tests of its own file: no others are looked for there.
 fn random_project(random: &mut Rng, tests_to_come: usize) -> Project {
     let kind = |random: &mut Rng| {
-        *[Kind::Memoized, Kind::CacheHit, Kind::Lasting, Kind::AtLoad].get(random.usize(..12)).unwrap_or(&Kind::Plain)
+        *[Kind::Memoized, Kind::CacheHit, Kind::LeaksState, Kind::AtLoad]
+            .get(random.usize(..12))
+            .unwrap_or(&Kind::Plain)
     };
     let kinds: Vec<Kind> = (0..random.usize(1..30)).map(|_| kind(random)).collect();
     let mut project = Project { jobs: random.usize(1..=3), seed: random.u64(..), ..Project::new(&kinds, []) };
@@ -90,7 +92,7 @@ fn random_test(project: &Project, random: &mut Rng) -> Test {
     let calls: Vec<usize> = (0..project.methods.len()).filter(|_| random.u8(..4) == 0).collect();
     let mut test = calling(&calls);
     for (number, method) in project.methods.iter().enumerate() {
-        let can_see = calls.contains(&number) || matches!(method.kind, Kind::Lasting | Kind::AtLoad);
+        let can_see = calls.contains(&number) || matches!(method.kind, Kind::LeaksState | Kind::AtLoad);
         if can_see && random.usize(..4 + project.tests.len()) == 0 {
             let rare = [Effect::Crashes, Effect::Loops, Effect::Hangs];
             test = test.on(number, *rare.get(random.usize(..12)).unwrap_or(&Effect::Fails));

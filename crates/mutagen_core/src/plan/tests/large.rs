@@ -2,8 +2,8 @@
 
 use super::project::{Kind, Project, Quirk, Test, calling};
 use crate::model::findings::Status::{Killed, Survived};
-use crate::plan::Obstacle;
 use crate::plan::settings::LoadTime;
+use crate::protocol::command::CannotJudge;
 
 /// These tests come first, and 1,100 that have nothing to do with the class follow.
 fn large(kinds: &[Kind], tests: &[Test]) -> Project {
@@ -39,7 +39,7 @@ fn a_survivor_of_the_related_tests_says_so_and_can_be_made_to_face_all() {
 
 #[test]
 fn a_small_suite_can_be_held_to_the_related_tests() {
-    let mut project = Project::new(&[Kind::Lasting], [calling(&[0]), calling(&[]).catching(0)]);
+    let mut project = Project::new(&[Kind::LeaksState], [calling(&[0]), calling(&[]).catching(0)]);
     assert_eq!(project.run().statuses(), [Killed]);
     project.settings.load_time = Some(LoadTime::Related);
     assert_eq!(project.run().statuses(), [Survived]);
@@ -73,7 +73,7 @@ fn a_slow_suite_that_pieces_break_is_green_if_it_passes_whole() {
 #[test]
 fn a_slow_suite_is_red_if_a_test_fails_whatever_comes_before_it() {
     let project = slow(1, &[calling(&[0]), calling(&[]), calling(&[]).with(Quirk::Broken)]);
-    assert!(matches!(project.run_with(&[], &[]), Err(Obstacle::Failing(tests)) if tests.len() == 1));
+    assert!(matches!(project.run_with(&[], &[]), Err(CannotJudge::Failing(tests)) if tests.len() == 1));
 }
 
 #[test]
@@ -83,4 +83,12 @@ fn a_slow_flaky_test_kills_nothing() {
         let tests = [calling(&methods).with(Quirk::FailsEvery(period)), calling(&methods).catching(9)];
         assert_eq!(slow(10, &tests).run().statuses(), [&[Survived; 9][..], &[Killed]].concat(), "every {period}");
     }
+}
+
+#[test]
+fn a_slow_suite_repeats_only_enough_tests_to_find_what_is_computed_once() {
+    let tests = [vec![calling(&[]), calling(&[0, 1])], vec![calling(&[1]); 20], vec![calling(&[0]).catching(0)]];
+    let run = Project { test_seconds: 30.0, ..Project::new(&[Kind::Memoized, Kind::Plain], tests.concat()) }.run();
+    assert_eq!(run.statuses(), [Killed, Survived]);
+    assert_eq!(run.tasks[1].tests, [1]);
 }

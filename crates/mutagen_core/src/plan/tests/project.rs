@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::cache::{Cache, Snapshot, Stored};
+use crate::cache::snapshot::Snapshot;
+use crate::cache::stored::Stored;
+use crate::cache::verdicts::Cache;
 use crate::digest::Digest;
+use crate::model::codebase::Codebase;
 use crate::mutate::catalog::{Catalog, MutationSettings};
-use crate::plan::Run;
-use crate::plan::codebase::Codebase;
-use crate::plan::order::Ending;
+use crate::plan::phases::Planner;
 use crate::plan::settings::RunSettings;
+use crate::protocol::task::Ending;
 use crate::syntax::Source;
 
 pub const ROOT: &str = "/shop";
@@ -23,7 +25,7 @@ pub enum Kind {
     /// Only the calls after the first in a process run it.
     CacheHit,
     /// It writes a global.
-    Lasting,
+    LeaksState,
     /// It runs while the project loads.
     AtLoad,
 }
@@ -35,6 +37,8 @@ pub struct Method {
     /// Another method, which only its mutant calls.
     pub detour: Option<usize>,
     pub mutant_breaks_loading: bool,
+    /// Its mutant leaves a file, which fails the tests that mind until it is moved.
+    pub mutant_leaves_a_file: bool,
 }
 
 /// What a mutant does to a test, once it has run in that process.
@@ -60,6 +64,7 @@ pub enum Quirk {
     /// It fails while another job may be running it too.
     HoldsAPort,
     NeedsTheBootThread,
+    MindsLeftFiles,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -89,7 +94,7 @@ pub struct Project {
     pub shuffled: bool,
     pub data_revision: u32,
     pub boot_threads: Vec<String>,
-    /// How the first orders with a mutant end, whatever the mutant does.
+    /// How the first tasks with a mutant end, whatever the mutant does.
     pub mishaps: Vec<Ending>,
     /// Decides which job finishes next.
     pub seed: u64,
@@ -140,17 +145,17 @@ impl Project {
         Self::new(&vec![Kind::Plain; methods], tests)
     }
 
-    pub fn open(&self, stored: Result<Stored, &str>) -> Run {
+    pub fn open(&self, stored: Result<Stored, &str>) -> Planner {
         let settings = MutationSettings { operators: vec!["arithmetic".to_owned()], ..MutationSettings::default() };
         let catalog = Catalog::build(vec![self.source()], &settings).unwrap();
         let selected: HashSet<String> = catalog.files[0].mutants.iter().map(|mutant| mutant.id.clone()).collect();
         let codebase = Codebase::new(&catalog, &selected, Vec::new());
-        assert_eq!(codebase.targets.len(), self.methods.len());
+        assert_eq!(codebase.mutants.len(), self.methods.len());
 
         let tests = self.test_sources();
         let inputs = BTreeMap::from([("data.yml".to_owned(), Digest::of(self.data_revision.to_le_bytes()))]);
         let cache = Cache::open(stored, Snapshot::of(&codebase, &tests, inputs), &codebase);
-        Run::new(self.settings.clone(), codebase, tests, cache)
+        Planner::new(self.settings.clone(), codebase, tests, cache)
     }
 
     pub fn test_file(&self, test: usize) -> String {
@@ -169,7 +174,7 @@ impl Project {
 
     fn source(&self) -> Source {
         let definitions = self.methods.iter().enumerate().map(|(number, method)| {
-            let store = if method.kind == Kind::Lasting { "$total = " } else { "" };
+            let store = if method.kind == Kind::LeaksState { "$total = " } else { "" };
             format!("  def m{number}(net, tax)\n    {store}[net + tax, {}]\n  end\n", method.revision)
         });
         Source::new(SOURCE, format!("class Shop\n{}end\n", definitions.collect::<String>()))

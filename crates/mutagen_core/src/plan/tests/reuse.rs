@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::project::{Kind, Project, Quirk, calling};
-use crate::cache::Stored;
+use crate::cache::stored::Stored;
 use crate::model::findings::Status::{Killed, NoCoverage, Survived};
-use crate::plan::Obstacle;
+use crate::protocol::command::CannotJudge;
 
 /// Its mutants are killed, survive, survive and are not reached.
 fn shop() -> Project {
@@ -81,7 +81,7 @@ fn a_change_to_a_method_that_only_the_mutant_calls_has_it_judged_again() {
 #[test]
 fn a_change_that_any_test_may_see_drops_everything() {
     let tests = [calling(&[0]).catching(0), calling(&[1, 2, 3])];
-    let project = Project::new(&[Kind::Plain, Kind::Plain, Kind::Memoized, Kind::Lasting, Kind::AtLoad], tests);
+    let project = Project::new(&[Kind::Plain, Kind::Plain, Kind::Memoized, Kind::LeaksState, Kind::AtLoad], tests);
     let first = project.run();
     let reused_after_editing = |method: usize| {
         let mut project = project.clone();
@@ -97,7 +97,7 @@ fn a_suite_that_has_turned_red_is_noticed_though_every_verdict_stands() {
     let mut project = Project::plain(1, [calling(&[0]).catching(0)]);
     let first = project.run();
     project.tests.push(calling(&[]).with(Quirk::Broken));
-    assert!(matches!(project.run_with(&first.cache, &[]), Err(Obstacle::Failing(_))));
+    assert!(matches!(project.run_with(&first.cache, &[]), Err(CannotJudge::Failing(_))));
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_cache_of_another_format_is_refused() {
 
 #[test]
 fn a_changed_test_can_leave_state_that_an_unchanged_one_sees() {
-    let mut project = Project::new(&[Kind::Lasting], [calling(&[]), calling(&[]).catching(0), calling(&[0])]);
+    let mut project = Project::new(&[Kind::LeaksState], [calling(&[]), calling(&[]).catching(0), calling(&[0])]);
     let first = project.run();
     project.tests[0].calls.push(0);
     project.tests[0].revision += 1;

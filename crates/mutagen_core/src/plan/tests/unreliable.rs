@@ -2,7 +2,7 @@
 
 use super::project::{Effect, Project, Quirk, calling};
 use crate::model::findings::Status::{Killed, RuntimeError, Survived};
-use crate::plan::order::Ending;
+use crate::protocol::task::Ending;
 
 fn all(methods: usize) -> Vec<usize> {
     (0..methods).collect()
@@ -124,5 +124,18 @@ fn verdicts_reached_during_an_outage_are_not_cached() {
         let run = project.run();
         assert_ne!(run.statuses(), [Killed; 3], "after {last}");
         assert_eq!(healthy.run_after(&run).statuses(), [Killed; 3], "after {last}");
+    }
+}
+
+#[test]
+fn a_file_that_one_mutant_leaves_kills_no_other() {
+    for seed in 0..20 {
+        let mut project =
+            Project { jobs: 3, seed, ..Project::plain(8, [calling(&all(8)).with(Quirk::MindsLeftFiles)]) };
+        project.methods[1].mutant_leaves_a_file = true;
+        project.methods[4].mutant_leaves_a_file = true;
+        let run = project.run();
+        assert_eq!(run.statuses(), [Survived; 8], "seed {seed}");
+        assert_eq!(run.findings.notices, [""; 0], "seed {seed}");
     }
 }

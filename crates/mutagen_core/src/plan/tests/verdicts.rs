@@ -2,9 +2,9 @@
 
 use super::project::{Effect, Kind, Project, Quirk, calling};
 use crate::model::findings::Status::{Ignored, Killed, NoCoverage, Survived, Timeout};
-use crate::plan::Obstacle;
-use crate::plan::order::Host;
 use crate::plan::settings::LoadTime;
+use crate::protocol::command::CannotJudge;
+use crate::protocol::task::Host;
 
 #[test]
 fn mutants_are_killed_survive_or_are_not_reached() {
@@ -41,7 +41,7 @@ fn crashes_kill_and_runaways_time_out() {
 
 #[test]
 fn a_test_that_never_reaches_a_mutant_can_kill_it_through_state() {
-    for kind in [Kind::Memoized, Kind::Lasting] {
+    for kind in [Kind::Memoized, Kind::LeaksState] {
         let user = if kind == Kind::Memoized { calling(&[0]) } else { calling(&[]) };
         let run = Project::new(&[kind], [calling(&[0]), user.catching(0)]).run();
         assert_eq!((run.statuses(), run.killers(0)), (vec![Killed], vec!["t1"]), "{kind:?}");
@@ -68,13 +68,13 @@ fn the_suites_last_hook_can_kill() {
 fn a_primed_slot_serves_only_mutants_that_priming_did_not_reach() {
     let rest: Vec<usize> = (1..20).collect();
     let run = Project::plain(20, [calling(&[0]), calling(&rest)]).run();
-    let hosts = run.orders.iter().filter(|order| order.switch.is_some()).map(|order| (order.host, order.tests[0]));
+    let hosts = run.tasks.iter().filter(|task| task.switch.is_some()).map(|task| (task.host, task.tests[0]));
     assert_eq!(hosts.collect::<Vec<_>>(), [vec![(Host::Primed, 1); 19], vec![(Host::Slot, 0)]].concat());
 }
 
 #[test]
 fn state_does_not_reach_back_to_an_earlier_test() {
-    let run = Project::new(&[Kind::Lasting], [calling(&[]).catching(0), calling(&[0])]).run();
+    let run = Project::new(&[Kind::LeaksState], [calling(&[]).catching(0), calling(&[0])]).run();
     assert_eq!(run.statuses(), [Survived]);
 }
 
@@ -109,7 +109,7 @@ fn verifying_runs_the_whole_suite_in_fresh_processes() {
     project.settings.verify = true;
     let run = project.run();
     assert_eq!(run.statuses(), [Killed, Survived]);
-    assert!(run.orders.iter().all(|order| order.host == Host::Fresh && order.switch.is_none()));
+    assert!(run.tasks.iter().all(|task| task.host == Host::Fresh && task.switch.is_none()));
     assert!(run.mutated_runs().iter().all(|tests| *tests == [0, 1]));
 }
 
@@ -127,7 +127,7 @@ fn a_suite_that_needs_a_boot_thread_is_judged_in_fresh_processes() {
 #[test]
 fn a_red_suite_stops_the_run_unless_its_failing_tests_are_set_aside() {
     let mut project = Project::plain(3, [calling(&[0, 1]).with(Quirk::Broken), calling(&[1, 2]).catching(2)]);
-    let Err(Obstacle::Failing(failing)) = project.run_with(&[], &[]) else { panic!("the run went on") };
+    let Err(CannotJudge::Failing(failing)) = project.run_with(&[], &[]) else { panic!("the run went on") };
     assert_eq!(failing.iter().map(|(name, ..)| name).collect::<Vec<_>>(), ["t0"]);
 
     project.settings.ignore_failing = true;
@@ -138,5 +138,5 @@ fn a_red_suite_stops_the_run_unless_its_failing_tests_are_set_aside() {
 
 #[test]
 fn an_empty_suite_stops_the_run() {
-    assert_eq!(Project::plain(1, []).run_with(&[], &[]).unwrap_err(), Obstacle::NoTests);
+    assert_eq!(Project::plain(1, []).run_with(&[], &[]).unwrap_err(), CannotJudge::NoTests);
 }

@@ -1,18 +1,23 @@
-//! Turns an order into the journal and the ending that a Ruby worker would give.
+//! Turns a command into the event and the journal that a Ruby worker would give.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde_json::{Value, json};
 
 use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE};
+use crate::model::codebase::Codebase;
 use crate::model::findings::Status;
-use crate::plan::order::{Ending, Host, Order, TestId};
+use crate::model::trace::TestId;
+use crate::protocol::command::Command;
+use crate::protocol::event::{Boot, Event, TaskEnd};
+use crate::protocol::task::{Ending, Host, Task};
 
 /// The memory of one process, which its forks inherit.
 #[derive(Clone, Default)]
 struct Process {
     mutant: Option<usize>,
     mutant_ran: bool,
+    repeat_seconds: f64,
     called: BTreeSet<usize>,
     tests_run: BTreeSet<usize>,
     /// Methods, since the last journal line that gave them.
@@ -83,16 +88,42 @@ pub struct Worker<'project> {
     primed: Process,
     runs: HashMap<usize, u32>,
     mishaps: VecDeque<Ending>,
+    left_files: bool,
     journal: Vec<u8>,
 }
 
 impl<'project> Worker<'project> {
-    pub fn new(project: &'project Project, probes: Vec<[u32; 2]>) -> Self {
-        let mishaps = project.mishaps.iter().cloned().collect();
-        Self { project, probes, primed: Process::default(), runs: HashMap::new(), mishaps, journal: Vec::new() }
+    pub fn new(project: &'project Project, codebase: &Codebase) -> Self {
+        let places = codebase.methods.iter().zip(&codebase.mutants);
+        Self {
+            project,
+            probes: places.map(|(method, mutant)| [method.probe, mutant.probe]).collect(),
+            primed: Process::default(),
+            runs: HashMap::new(),
+            mishaps: project.mishaps.iter().cloned().collect(),
+            left_files: false,
+            journal: Vec::new(),
+        }
     }
 
-    pub fn boot(&mut self) -> Vec<u8> {
+    /// `company` has the tests of the tasks that ran at the same time.
+    pub fn obey(&mut self, command: &Command, company: &[TestId]) -> (Event, Vec<u8>) {
+        let event = match command {
+            Command::Boot => self.boot(),
+            Command::StartSlot => Event::SlotStarted { threads: Vec::new() },
+            Command::Run { task } => {
+                let ending = self.carry_out(task, company);
+                Event::Ran(TaskEnd { ending, seconds: 0.01, left_files: self.left_files })
+            }
+            Command::Tidy => Event::Tidied { moved_files: std::mem::take(&mut self.left_files) },
+            Command::Prime { tests } => Event::Primed { passed: self.prime(tests) },
+            Command::TearDown => self.tear_down(),
+            _ => Event::Done,
+        };
+        (event, std::mem::take(&mut self.journal))
+    }
+
+    fn boot(&mut self) -> Event {
         let tests = (0..self.project.tests.len()).map(|test| {
             let name = format!("t{test}");
             json!({ "key": name, "name": name, "files": [format!("{ROOT}/{}", self.project.test_file(test))], "line": 1 })
@@ -101,86 +132,81 @@ impl<'project> Worker<'project> {
         self.write("suite", json!({ "tests": tests, "shuffled": self.project.shuffled, "libraries": ["/gems/"] }));
         let probes = self.drain(&mut Process::booted(self.project, None));
         self.write("setup", json!({ "probes": probes, "loaded": [format!("{ROOT}/{SOURCE}")] }));
-        std::mem::take(&mut self.journal)
+        let threads = self.project.boot_threads.clone();
+        Event::Booted(Boot { seconds: 0.5, jobs: self.project.jobs, threads, notices: Vec::new() })
     }
 
-    /// `None` if a test failed.
-    pub fn prime(&mut self, tests: &[TestId]) -> Option<Vec<u8>> {
+    fn prime(&mut self, tests: &[TestId]) -> bool {
         let mut process = Process::default();
         if tests.iter().any(|&test| process.run(self.project, test as usize).is_some()) {
-            return None;
+            return false;
         }
         let probes = self.drain(&mut process);
         self.primed = process;
         self.write("setup", json!({ "probes": probes }));
-        Some(std::mem::take(&mut self.journal))
+        true
     }
 
-    pub fn tear_down(&mut self) -> Vec<u8> {
+    fn tear_down(&mut self) -> Event {
         let probes: Vec<u32> = self.project.last_hook.iter().flat_map(|&method| self.probes[method]).collect();
         self.write("setup", json!({ "probes": probes }));
-        std::mem::take(&mut self.journal)
+        Event::Done
     }
 
-    /// `company` has the tests of the orders that ran at the same time.
-    pub fn carry_out(&mut self, order: &Order, company: &[TestId]) -> (Vec<u8>, Ending) {
-        let switched = order.switch.map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == probe).unwrap());
-        let mutant = switched.or(order.splice);
-        let mut process = match order.host {
+    fn carry_out(&mut self, task: &Task, company: &[TestId]) -> Ending {
+        let switched = task.switch.map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == probe).unwrap());
+        let mutant = switched.or(task.splice);
+        let mut process = match task.host {
             Host::Primed => Process { mutant: switched, ..self.primed.clone() },
             Host::Slot => Process { mutant: switched, ..Process::default() },
             Host::Loader | Host::Fresh => Process::booted(self.project, mutant),
         };
         let mishap = mutant.and_then(|_| self.mishaps.pop_front());
-        let ending = self.run_tests(&mut process, order, company, mishap);
-        if process.mutant_ran || (order.splice.is_some() && !order.host.is_booted()) {
+        let ending = self.run_tests(&mut process, task, company, mishap);
+        if process.mutant_ran || (task.splice.is_some() && !task.host.is_booted()) {
             self.write("in_effect", json!({}));
         }
-        (std::mem::take(&mut self.journal), ending)
+        self.left_files |= process.mutant_ran && mutant.is_some_and(|it| self.project.methods[it].mutant_leaves_a_file);
+        ending
     }
 
-    fn run_tests(
-        &mut self,
-        process: &mut Process,
-        order: &Order,
-        company: &[TestId],
-        mishap: Option<Ending>,
-    ) -> Ending {
+    fn run_tests(&mut self, process: &mut Process, task: &Task, company: &[TestId], mishap: Option<Ending>) -> Ending {
         if process.cannot_load(self.project) {
             let probes = self.drain(process);
             self.write("abandoned", json!({ "failure": { "message": "NameError", "frames": [] }, "probes": probes }));
             return Ending::Exited(98);
         }
-        if order.trace.is_some() {
+        if task.trace.is_some() {
             process.hits.clear();
         }
-        for &test in &order.tests {
+        for &test in &task.tests {
             self.write("started", json!({ "test": test }));
-            let effect = self.run_test(process, test, order, company);
+            let effect = self.run_test(process, test, task, company);
             if let Some(ending) = mishap.clone().or_else(|| self.end_early(process, effect?)) {
                 return ending;
             }
-            self.finish_test(process, test, order, company, effect.is_some());
-            if effect.is_some() && order.fail_fast {
+            self.finish_test(process, test, task, company, effect.is_some());
+            if effect.is_some() && task.fail_fast {
                 break;
             }
         }
         let probes = self.drain(process);
         self.write("done", json!({ "probes": probes }));
-        if order.host == Host::Fresh && process.mutant.is_some_and(|mutant| self.project.last_hook.contains(&mutant)) {
+        if task.host == Host::Fresh && process.mutant.is_some_and(|mutant| self.project.last_hook.contains(&mutant)) {
             self.write("abandoned", json!({ "failure": { "message": "RuntimeError", "frames": [] } }));
         }
         Ending::Exited(97)
     }
 
-    fn run_test(&mut self, process: &mut Process, test: TestId, order: &Order, company: &[TestId]) -> Option<Effect> {
+    fn run_test(&mut self, process: &mut Process, test: TestId, task: &Task, company: &[TestId]) -> Option<Effect> {
         let runs = self.runs.entry(test as usize).or_default();
         *runs += 1;
         let upset = match self.project.tests[test as usize].quirk {
             Some(Quirk::FailsEvery(period)) => runs.is_multiple_of(period),
             Some(Quirk::BreaksAfter(last)) => *runs > last,
             Some(Quirk::HoldsAPort) => company.contains(&test),
-            Some(Quirk::NeedsTheBootThread) => order.host != Host::Fresh,
+            Some(Quirk::NeedsTheBootThread) => task.host != Host::Fresh,
+            Some(Quirk::MindsLeftFiles) => self.left_files,
             _ => false,
         };
         process.run(self.project, test as usize).or(upset.then_some(Effect::Fails))
@@ -193,14 +219,14 @@ impl<'project> Worker<'project> {
             Effect::Hangs => Some(Ending::Deadline { seconds: 5.0, computing: false }),
             Effect::Loops => {
                 let probes = self.drain(process);
-                self.write("runaway", json!({ "turns": 60_000, "probes": probes }));
+                self.write("runaway", json!({ "iterations": 60_000, "probes": probes }));
                 Some(Ending::Exited(98))
             }
         }
     }
 
     /// A traced test that passed, and a quick one that failed, may be run once more.
-    fn finish_test(&mut self, process: &mut Process, test: TestId, order: &Order, company: &[TestId], failed: bool) {
+    fn finish_test(&mut self, process: &mut Process, test: TestId, task: &Task, company: &[TestId], failed: bool) {
         let probes = self.drain(process);
         let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
         let (seconds, inputs) = (self.project.test_seconds, vec![0; probes.len()]);
@@ -209,12 +235,13 @@ impl<'project> Worker<'project> {
             "finished",
             json!({ "seconds": seconds, "failure": failure, "probes": probes, "inputs": inputs, "classes": classes }),
         );
-        if failed && seconds < order.retry_within {
-            let again = self.run_test(process, test, order, company);
+        if failed && seconds < task.retry_within {
+            let again = self.run_test(process, test, task, company);
             self.write(if again.is_some() { "failed_again" } else { "passed_again" }, json!({}));
-        } else if !failed && order.trace.is_some_and(|trace| trace.repeat_seconds.is_some()) {
+        } else if !failed && task.trace.is_some_and(|trace| process.repeat_seconds < trace.repeat_seconds) {
+            process.repeat_seconds += seconds;
             self.write("repeating", json!({}));
-            self.run_test(process, test, order, company);
+            self.run_test(process, test, task, company);
             let again = self.drain(process);
             let changed: Vec<u32> = (&BTreeSet::from_iter(probes) ^ &BTreeSet::from_iter(again)).into_iter().collect();
             self.write("repeated", json!({ "seconds": seconds, "changed": changed }));

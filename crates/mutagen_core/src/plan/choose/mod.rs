@@ -1,0 +1,8 @@
+//! Which tests a mutant faces, in what order, and in which process.
+
+pub mod context;
+pub mod priming;
+pub mod ranking;
+pub mod related;
+pub mod route;
+pub mod test_plan;

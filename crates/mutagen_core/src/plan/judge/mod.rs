@@ -1,0 +1,10 @@
+//! From tasks to verdicts: a trial for each mutant, and a confirmation for each failure.
+
+pub mod confirmation;
+pub mod evidence;
+pub mod final_control;
+pub mod forecast;
+pub mod judging;
+pub mod stats;
+pub mod trial;
+pub mod verdict;

@@ -1,0 +1,326 @@
+//! The judging of one mutant, task by task.
+//!
+//! It first faces the tests that can see it, best first. If it survives those and could affect others, or a failure
+//! depended on the order, it faces the wider set in the usual order, which is what the plain suite would do.
+//!
+//! Only `next` and `record` set the state. Each helper returns the state that follows.
+
+use super::confirmation::{Check, Confirmation, ConfirmationResult, Substitute};
+use super::evidence::Evidence;
+use super::verdict::Verdict;
+use crate::model::codebase::PlannedMutant;
+use crate::model::findings::Status;
+use crate::model::trace::TestId;
+use crate::plan::choose::context::Context;
+use crate::plan::choose::route::{Reach, Route};
+use crate::plan::choose::test_plan::TestPlan;
+use crate::plan::limits;
+use crate::plan::outcome;
+use crate::plan::outcome::{Cause, Lost, Stop};
+use crate::plan::scheduler::TaskResult;
+use crate::plan::trace::tracing::CHEAP_SUITE_SECONDS;
+use crate::protocol::journal::Journal;
+use crate::protocol::task::{Host, Task};
+
+/// Running such a test again costs less than a fork.
+const CHEAP_TEST_SECONDS: f64 = 0.02;
+/// No job waits long for another in such a suite.
+const QUICK_SUITE_SECONDS: f64 = 3.0;
+const MOST_LOSSES: u32 = 3;
+const MOST_RETRIALS: u32 = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Pass {
+    BestFirst,
+    UsualOrder,
+}
+
+enum State {
+    Testing(Pass),
+    /// A test failed in that pass.
+    Confirming(Pass, Box<Confirmation>),
+    /// It is killed. For `--matrix`, these tests have yet to say whether they catch it too.
+    FindingKillers(Verdict, Vec<TestId>),
+    Decided(Verdict),
+}
+
+pub enum Step {
+    Run(Task),
+    Decided(Verdict),
+}
+
+pub struct MutantTrial {
+    /// Into `Codebase::mutants`.
+    pub index: usize,
+    pub route: Route,
+    pub evidence: Evidence,
+    pub plan: TestPlan,
+    state: State,
+    /// Tests whose failure was not confirmed, once for each time.
+    unconfirmed: Vec<TestId>,
+    losses: u32,
+    retrials: u32,
+}
+
+impl MutantTrial {
+    pub fn new(index: usize, route: Route, cleared_in: Option<u32>) -> Self {
+        let whole_at_once = route.reach == Reach::LeaksState && (route.host == Host::Fresh || cleared_in.is_some());
+        Self {
+            index,
+            route,
+            evidence: Evidence::default(),
+            plan: TestPlan { cleared_in, ..TestPlan::default() },
+            state: State::Testing(if whole_at_once { Pass::UsualOrder } else { Pass::BestFirst }),
+            unconfirmed: Vec::new(),
+            losses: 0,
+            retrials: 0,
+        }
+    }
+
+    /// The transitions that need no task.
+    pub fn next(&mut self, context: &mut Context) -> Step {
+        loop {
+            let (state, check) = match self.take_state() {
+                State::Testing(pass) => match self.choose_tests(context, pass) {
+                    Some(tests) => (State::Testing(pass), Some(self.with_mutant(context, tests))),
+                    None => (self.after_passing(context, pass), None),
+                },
+                State::Confirming(pass, mut confirmation) => match confirmation.next(context.health) {
+                    Ok(result) => (self.after_confirmation(context, pass, *confirmation, result), None),
+                    Err(check) => (State::Confirming(pass, confirmation), Some(check)),
+                },
+                State::FindingKillers(verdict, tests) if !tests.is_empty() => {
+                    let check = self.with_mutant(context, tests.clone());
+                    (State::FindingKillers(verdict, tests), Some(check))
+                }
+                State::FindingKillers(verdict, _) | State::Decided(verdict) => return Step::Decided(verdict),
+            };
+            self.state = state;
+            if let Some(check) = check {
+                return Step::Run(self.task(context, check));
+            }
+        }
+    }
+
+    /// The transitions that follow a task.
+    pub fn record(&mut self, context: &mut Context, TaskResult { task, journal, ending, .. }: &TaskResult) {
+        let outcome = outcome::of(task, journal, ending);
+        if task.host == Host::Loader && outcome.is_ok() {
+            context
+                .health
+                .passed_in_loader(journal.test_runs.iter().filter(|run| run.passed()).filter_map(|run| run.test));
+        }
+        self.state = match (self.take_state(), outcome) {
+            (state, Err(Lost(reason))) => self.after_loss(state, &reason),
+            (State::Testing(pass), Ok(None)) => {
+                self.evidence.add_pass(context, journal);
+                self.after_passing(context, pass)
+            }
+            (State::Testing(pass), Ok(Some(stop))) => {
+                self.evidence.add_kill(context, journal, pass == Pass::BestFirst);
+                State::Confirming(pass, Box::new(self.confirmation_of(context, pass, stop, journal)))
+            }
+            (State::Confirming(pass, mut confirmation), Ok(stop)) => {
+                if confirmation.record(stop, context.health) {
+                    let by_itself = pass == Pass::BestFirst && self.route.reach != Reach::LeaksState;
+                    self.evidence.add_kill(context, journal, by_itself);
+                }
+                State::Confirming(pass, confirmation)
+            }
+            (State::FindingKillers(mut verdict, mut tests), Ok(_)) => {
+                let runs = &journal.test_runs;
+                verdict.killers.extend(runs.iter().filter(|run| !run.passed()).filter_map(|run| run.test));
+                self.evidence.count_tests(journal);
+                // After a crash the rest get another process.
+                let died_in_a_test = Stop::of_process(journal, ending).is_some_and(|stop| stop.failing_test.is_some());
+                tests.drain(..if died_in_a_test { runs.len().min(tests.len()) } else { tests.len() });
+                State::FindingKillers(verdict, tests)
+            }
+            (State::Decided(_), _) => unreachable!("a decided trial has no task"),
+        };
+    }
+
+    fn take_state(&mut self) -> State {
+        std::mem::replace(&mut self.state, State::Testing(Pass::UsualOrder))
+    }
+
+    fn mutant<'run>(&self, context: &Context<'run>) -> &'run PlannedMutant {
+        &context.codebase.mutants[self.index]
+    }
+
+    fn was_reached(&self) -> bool {
+        self.evidence.in_effect || self.plan.cleared_in.is_some()
+    }
+
+    /// `None` if there is nothing to run.
+    fn choose_tests(&mut self, context: &mut Context, pass: Pass) -> Option<Vec<TestId>> {
+        if pass == Pass::UsualOrder || context.health.priming_failed {
+            self.route.host = self.route.host.max(Host::Slot);
+        }
+        // A site that only a second call reaches needs the test that makes the first.
+        let needs_others = self.retrials > 0 || context.trace.at(self.mutant(context)).hit_by_repeat;
+        let may_skip = self.was_reached() && !needs_others && self.route.host != Host::Fresh;
+        let tests = match pass {
+            Pass::BestFirst => self.plan.best_first(context, self.mutant(context), self.route),
+            Pass::UsualOrder => self.plan.usual_order(context, self.mutant(context), self.route, may_skip),
+        };
+        // With no test to run, a load-time mutant can still break loading.
+        let must_load = self.route.load_time && self.plan.complete && self.plan.cleared_in.is_none();
+        (must_load || !tests.is_empty()).then_some(tests)
+    }
+
+    fn with_mutant(&self, context: &Context, tests: Vec<TestId>) -> Check {
+        Check { isolation: context.health.isolation_for(&tests), tests, mutated: true, host: self.route.host }
+    }
+
+    fn task(&self, context: &Context, Check { tests, mutated, host, isolation }: Check) -> Task {
+        let mutant = self.mutant(context);
+        let branch = mutant.placement.branch.filter(|_| host.is_booted());
+        let deadline = limits::deadline(context.settings, context.trace, host, &tests);
+        Task {
+            fail_fast: !matches!(self.state, State::FindingKillers(..)),
+            retry_within: match (&self.state, host) {
+                (State::Testing(_), Host::Primed | Host::Slot) => CHEAP_TEST_SECONDS,
+                (State::Testing(_), Host::Loader | Host::Fresh) => context.trace.boot_seconds,
+                _ => 0.0,
+            },
+            file: Some(context.settings.real_path(context.codebase.path_of(mutant))),
+            switch: branch.filter(|_| mutated).map(|branch| (mutant.probe, branch)),
+            splice: (mutated && branch.is_none()).then_some(self.index),
+            isolation,
+            ..Task::unmutated(if mutated { &mutant.id } else { "control" }, host, tests, deadline)
+        }
+    }
+
+    fn confirmation_of(&self, context: &mut Context, pass: Pass, stop: Stop, journal: &Journal) -> Confirmation {
+        let failing_test = stop.failing_test.filter(|_| journal.in_effect && stop.cause != Cause::Runaway);
+        let mut confirmation = Confirmation::new(stop, self.route.host, journal, context.health);
+        let Some(test) = failing_test else { return confirmation };
+        if context.health.is_early_and_new(&confirmation.stop) && context.trace.suite_seconds() < QUICK_SUITE_SECONDS {
+            confirmation.repeat_alone();
+        }
+        let any_order_will_do = match self.route.reach {
+            Reach::Direct => context.trace.shuffled,
+            reach => reach == Reach::AtLoad,
+        };
+        let why = match pass {
+            // The tests before it may have set it up to fail as they would not in a plain run.
+            Pass::BestFirst if !any_order_will_do => Substitute::UsualOrder,
+            // A kill by fewer tests also outlasts more changes in the cache.
+            Pass::UsualOrder if self.route.host != Host::Fresh && !confirmation.is_repeating() => Substitute::Shorter,
+            _ => return confirmation,
+        };
+        confirmation.substitute(context.setters_before(self.mutant(context), self.route.reach, test), why);
+        confirmation
+    }
+
+    fn after_passing(&self, context: &mut Context, pass: Pass) -> State {
+        let mutant = self.mutant(context);
+        let has_more = context.has_tests(mutant, self.route) || !context.settings.coverage;
+        if pass == Pass::BestFirst && has_more && !(self.plan.complete && self.was_reached()) {
+            return State::Testing(Pass::UsualOrder);
+        }
+        let wide = pass == Pass::UsualOrder || self.route.reach != Reach::Direct;
+        State::Decided(Verdict::undetected(context, mutant, self.route, &self.plan, self.was_reached(), wide))
+    }
+
+    fn after_confirmation(
+        &mut self,
+        context: &mut Context,
+        pass: Pass,
+        confirmation: Confirmation,
+        result: ConfirmationResult,
+    ) -> State {
+        let stop = &confirmation.stop;
+        let state = match result {
+            ConfirmationResult::Confirmed => return self.confirm_kill(context, pass, confirmation),
+            ConfirmationResult::NeedsUsualOrder => State::Testing(Pass::UsualOrder),
+            ConfirmationResult::Clash => State::Testing(pass),
+            ConfirmationResult::NotRepeated => {
+                self.note_unconfirmed(context, stop);
+                State::Testing(pass)
+            }
+            ConfirmationResult::FailsUnmutated(unmutated) => self.after_failed_control(context, pass, &unmutated),
+        };
+        self.retrials += 1;
+        if self.retrials <= MOST_RETRIALS {
+            return state;
+        }
+        State::Decided(Verdict::error(format!("its tests keep failing for other reasons, last with: {}", stop.reason)))
+    }
+
+    fn confirm_kill(&mut self, context: &mut Context, pass: Pass, confirmation: Confirmation) -> State {
+        let (mutant, stop) = (self.mutant(context), confirmation.stop);
+        let took_them_all = confirmation.sequence.len() > 1 && confirmation.sequence == stop.sequence;
+        self.evidence.depends_on_everything |= pass == Pass::UsualOrder && took_them_all;
+        let Some(killer) = stop.failing_test else { return State::Decided(Verdict::detected(stop)) };
+        let known = if pass == Pass::BestFirst { &stop.sequence[..] } else { &[killer] };
+        context.ranking.learn(context.codebase, context.trace, mutant, known);
+
+        let verdict = Verdict::detected(stop);
+        if !context.settings.matrix || verdict.status != Status::Killed {
+            return State::Decided(verdict);
+        }
+        let mut others = context.can_see(mutant, self.route.reach);
+        others.retain(|&test| context.health.runs_in_any_order(test) && test != killer);
+        self.evidence.depends_on_everything = true;
+        State::FindingKillers(verdict, others)
+    }
+
+    /// A crash or a stall may have come from outside, so it says less of the test than a failure does.
+    fn note_unconfirmed(&mut self, context: &mut Context, stop: &Stop) {
+        let Some(test) = stop.failing_test else { return };
+        if stop.cause == Cause::Failure {
+            context.health.mark_unstable(test);
+        }
+        self.unconfirmed.push(test);
+        if self.unconfirmed.iter().filter(|&&other| other == test).count() > 2 {
+            self.plan.left_out.push(test);
+        }
+    }
+
+    /// The tests fail here with no mutant, so come closer to a plain run, or do without the one that fails.
+    fn after_failed_control(&mut self, context: &mut Context, pass: Pass, unmutated: &Stop) -> State {
+        let can_go_colder = self.route.host != Host::Fresh;
+        let cheap = context.trace.suite_seconds() < CHEAP_SUITE_SECONDS;
+        match unmutated.failing_test {
+            Some(test) if !context.health.runs(test) => {}
+            _ if self.route.host == Host::Primed => {
+                context.health.priming_failed |= unmutated.cause != Cause::Failure;
+                self.route.host = Host::Slot;
+            }
+            Some(test) if pass == Pass::BestFirst => {
+                context.health.depends_on_order(test);
+                // Where many tests do, finding each would take a run.
+                if self.retrials > 0 {
+                    return State::Testing(Pass::UsualOrder);
+                }
+            }
+            Some(_) if cheap && !self.plan.widened && !context.faces_all_tests() => self.plan.widened = true,
+            Some(_) if cheap && can_go_colder => self.route.host = Host::Fresh,
+            Some(test) if unmutated.cause == Cause::Failure => {
+                context.health.depends_on_order(test);
+                self.plan.left_out.push(test);
+            }
+            None if can_go_colder => self.route.host = Host::Fresh,
+            _ => {
+                let reason = format!("its tests fail here without the mutant too: {}", unmutated.reason);
+                return State::Decided(Verdict::error(reason));
+            }
+        }
+        State::Testing(pass)
+    }
+
+    fn after_loss(&mut self, state: State, reason: &str) -> State {
+        self.losses += 1;
+        match state {
+            State::FindingKillers(verdict, _) if self.losses >= MOST_LOSSES => State::Decided(verdict),
+            _ if self.losses >= MOST_LOSSES => State::Decided(Verdict::error(format!("the worker failed: {reason}"))),
+            State::Testing(pass) | State::Confirming(pass, _) if self.route.host == Host::Primed => {
+                self.route.host = Host::Slot;
+                State::Testing(pass)
+            }
+            state => state,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The order of a run's phases. All of it is in `Planner::advance`; docs/architecture.md has the diagram.
+
+use std::collections::HashSet;
+
+use super::run::Run;
+use super::scheduler::{Answer, Scheduler, Work};
+use super::settings::RunSettings;
+use crate::cache::verdicts::Cache;
+use crate::model::codebase::{Codebase, Probe};
+use crate::plan::choose::priming;
+use crate::plan::judge::forecast::forecast;
+use crate::plan::judge::judging::Judging;
+use crate::plan::judge::stats::Stats;
+use crate::plan::trace::recording;
+use crate::plan::trace::tracing::Tracing;
+use crate::protocol::command::{CannotJudge, Command, Next};
+use crate::protocol::event::{Event, OutOfTurn};
+use crate::protocol::journal::Journal;
+use crate::protocol::task::Ending;
+use crate::syntax::Source;
+
+enum Phase {
+    Start,
+    Booting,
+    StartingSlots,
+    StoppingForks,
+    Tracing(Box<Tracing>),
+    EndingTrace,
+    Warming,
+    /// With the journals of the jobs whose tests passed.
+    Priming(Vec<Journal>),
+    Judging,
+    /// With the probes that the suite's last hooks ran.
+    TearingDown(HashSet<Probe>),
+    /// The mutants that those hooks could have caught.
+    Rejudging,
+    Done,
+    Stopped(CannotJudge),
+}
+
+pub struct Planner {
+    pub run: Run,
+    phase: Phase,
+    scheduler: Scheduler,
+    judging: Judging,
+}
+
+impl Planner {
+    pub fn new(settings: RunSettings, codebase: Codebase, test_sources: Vec<Source>, cache: Cache) -> Self {
+        let run = Run::new(settings, codebase, test_sources, cache);
+        let phase = if run.status().needs_boot { Phase::Start } else { Phase::Done };
+        Self { run, phase, scheduler: Scheduler::default(), judging: Judging::default() }
+    }
+
+    /// Each job, numbered from 0, calls this and `record` in turn until it is told to stop.
+    pub fn next(&mut self, job: usize) -> Result<Next, OutOfTurn> {
+        while !self.scheduler.has_command_for(job) {
+            match &self.phase {
+                Phase::Done => return Ok(Next::Done),
+                Phase::Stopped(why) => return Ok(Next::CannotJudge(why.clone())),
+                _ => {}
+            }
+            match self.work_for(job) {
+                Work::Task(task) => self.scheduler.assign(job, Command::Run { task }),
+                Work::Done if self.scheduler.is_idle() => self.phase = self.advance().unwrap_or_else(Phase::Stopped),
+                Work::Done | Work::Wait => break,
+            }
+        }
+        Ok(self.scheduler.start(job)?.map_or(Next::Wait, Next::Command))
+    }
+
+    pub fn record(&mut self, job: usize, mut event: Event, journal: &[u8]) -> Result<(), OutOfTurn> {
+        let journal = Journal::read(journal).unwrap_or_else(|bad_line| {
+            match &mut event {
+                Event::Ran(end) => end.ending = Ending::Lost(bad_line.to_string()),
+                _ => self.phase = Phase::Stopped(CannotJudge::Breakdown(bad_line.to_string())),
+            }
+            Journal::default()
+        });
+        match (self.scheduler.finish(job, event, journal)?, &mut self.phase) {
+            (Answer::Unfinished, _) | (_, Phase::Stopped(_)) => {}
+            (Answer::Task(result), Phase::Tracing(tracing)) => {
+                tracing.record(&result);
+                self.run.add_traced_tests(&result.journal);
+            }
+            (Answer::Task(result), _) => self.judging.record(job, &mut self.run.parts().0, &result),
+            (Answer::Other(Event::Booted(boot), journal), _) => {
+                self.scheduler.jobs = boot.jobs;
+                self.run.booted(boot, journal).unwrap_or_else(|why| self.phase = Phase::Stopped(why));
+            }
+            (Answer::Other(Event::Primed { passed }, journal), Phase::Priming(journals)) => {
+                journals.extend(passed.then_some(journal));
+            }
+            (Answer::Other(_, journal), Phase::TearingDown(probes)) => {
+                probes.extend(journal.setups.iter().flat_map(|setup| &setup.probes));
+            }
+            (Answer::Other(event, journal), _) => {
+                recording::add_setup(&mut self.run.trace, &journal);
+                if let Event::SlotStarted { threads } = event {
+                    self.run.note_threads(&threads);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn stats(&self) -> (&Stats, f64) {
+        (&self.judging.stats, self.run.trace.suite_seconds())
+    }
+
+    /// The phases that are not listed give out their commands as they begin.
+    fn work_for(&mut self, job: usize) -> Work {
+        let (mut context, mut results) = self.run.parts();
+        match &mut self.phase {
+            Phase::Tracing(_) | Phase::Judging | Phase::Rejudging if job >= self.scheduler.jobs => Work::Wait,
+            _ if self.scheduler.is_announcing() => Work::Wait,
+            Phase::Tracing(tracing) => tracing.next(context.settings, context.trace, context.health),
+            Phase::Judging | Phase::Rejudging => self.judging.next(job, &mut context, &mut results),
+            _ => Work::Done,
+        }
+    }
+
+    /// Called when every job has finished its part of the present phase.
+    fn advance(&mut self) -> Result<Phase, CannotJudge> {
+        let fresh_only = self.run.fresh_only;
+        Ok(match std::mem::replace(&mut self.phase, Phase::Done) {
+            Phase::Start => self.on_one_job(Command::Boot, Phase::Booting),
+            Phase::Booting if !self.run.settings.verify => self.on_all_jobs(Command::StartSlot, Phase::StartingSlots),
+            Phase::Booting | Phase::StartingSlots if fresh_only => {
+                self.on_all_jobs(Command::StopForks, Phase::StoppingForks)
+            }
+            Phase::Booting | Phase::StartingSlots | Phase::StoppingForks => {
+                let (tests, jobs) = (self.run.tests_to_trace(), self.scheduler.jobs);
+                let tracing = Box::new(self.run.start_tracing(&tests, jobs));
+                self.on_one_job(Command::StartTrace { tests: tests.len(), jobs }, Phase::Tracing(tracing))
+            }
+            Phase::Tracing(tracing) if tracing.blames_fork() => {
+                self.run.use_fresh_processes("The tests fail after a fork, which ends the threads started at boot");
+                Phase::Tracing(Box::new(self.run.start_tracing(&self.run.trace.all_tests(), 1)))
+            }
+            Phase::Tracing(tracing) => {
+                let plan = self.run.end_trace(&tracing)?;
+                self.on_one_job(Command::EndTrace { plan }, Phase::EndingTrace)
+            }
+            Phase::EndingTrace if !fresh_only => self.on_all_jobs(Command::Warm, Phase::Warming),
+            Phase::EndingTrace | Phase::Warming => {
+                let (context, results) = self.run.parts();
+                match priming::choose(&context, |mutant| results.judgements[mutant].is_none()) {
+                    tests if tests.is_empty() => self.start_judging(),
+                    tests => self.on_all_jobs(Command::Prime { tests }, Phase::Priming(Vec::new())),
+                }
+            }
+            Phase::Priming(journals) => {
+                if journals.len() == self.scheduler.jobs {
+                    journals.iter().for_each(|journal| recording::add_priming(&mut self.run.trace, journal));
+                }
+                self.start_judging()
+            }
+            Phase::Judging => self.on_all_jobs(Command::TearDown, Phase::TearingDown(HashSet::new())),
+            Phase::TearingDown(probes) => {
+                let (context, mut results) = self.run.parts();
+                self.judging.reopen_for_last_hooks(&probes, &context, &mut results);
+                Phase::Rejudging
+            }
+            Phase::Rejudging | Phase::Done => Phase::Done,
+            stopped @ Phase::Stopped(_) => stopped,
+        })
+    }
+
+    fn start_judging(&mut self) -> Phase {
+        let (mut context, mut results) = self.run.parts();
+        self.judging = Judging::new(&mut context, &mut results);
+        let forecast = forecast(&mut context, self.judging.waiting());
+        self.run.reused += self.judging.cleared;
+        self.on_one_job(Command::StartJudging { forecast }, Phase::Judging)
+    }
+
+    fn on_one_job(&mut self, command: Command, phase: Phase) -> Phase {
+        self.scheduler.assign(0, command);
+        phase
+    }
+
+    fn on_all_jobs(&mut self, command: Command, phase: Phase) -> Phase {
+        self.scheduler.assign_to_all(&command);
+        phase
+    }
+}

@@ -1,0 +1,101 @@
+//! Adds what workers wrote in their journals to the trace.
+
+use std::collections::HashSet;
+
+use crate::digest::Digest;
+use crate::model::codebase::{Codebase, Probe};
+use crate::model::findings::Test;
+use crate::model::trace::{ANY_INPUT, Trace, TracedTest};
+use crate::plan::settings::RunSettings;
+use crate::protocol::journal::{Hooks, Journal, ListedTest, TestRun};
+
+pub fn untraced(listed: ListedTest, settings: &RunSettings, since: u32) -> TracedTest {
+    let files: Vec<String> =
+        listed.files.iter().map(|file| settings.relative(file).unwrap_or(file).to_owned()).collect();
+    let file = files.first().cloned().unwrap_or_default();
+    TracedTest {
+        test: Test { id: Digest::of(&listed.key), name: listed.name, file, line: listed.line },
+        key: listed.key,
+        files,
+        seconds: 0.0,
+        slowest: 0.0,
+        hook_seconds: 0.0,
+        iterations: 0,
+        methods: Vec::new(),
+        classes: Vec::new(),
+        since,
+    }
+}
+
+pub fn add_setup(trace: &mut Trace, journal: &Journal) {
+    for setup in &journal.setups {
+        trace.each(&setup.probes, |probe| probe.in_setup = true);
+        trace.setup_iterations = trace.setup_iterations.max(setup.iterations);
+        for path in &setup.loaded {
+            let place = trace.setup_files.len();
+            trace.setup_files.entry(path.clone()).or_insert(place);
+        }
+    }
+    trace.each(&journal.elsewhere, |probe| (probe.in_setup, probe.in_spawned_setup) = (true, true));
+}
+
+pub fn add_priming(trace: &mut Trace, journal: &Journal) {
+    trace.primed = true;
+    trace.each(journal.setups.iter().flat_map(|setup| &setup.probes), |probe| probe.in_priming = true);
+}
+
+pub fn add_tests(trace: &mut Trace, codebase: &Codebase, journal: &Journal) {
+    for run in journal.test_runs.iter().filter(|run| run.finished) {
+        add_test_run(trace, codebase, run);
+    }
+    for hooks in &journal.hooks {
+        add_hooks(trace, codebase, hooks);
+    }
+    let Some(done) = &journal.done else { return };
+    trace.late_files.extend(done.loaded.iter().filter(|&path| trace.seen_late.insert(path.clone())).cloned());
+    for (probe, left, right) in &done.operands {
+        trace.each([probe], |probe| {
+            probe.operands.push((left.clone(), right.clone()));
+        });
+    }
+}
+
+fn add_test_run(trace: &mut Trace, codebase: &Codebase, run: &TestRun) {
+    let Some(id) = run.test else { return };
+    let seen = run.probes.iter().zip(run.inputs.iter().copied());
+    for (probe, inputs) in seen.chain(run.elsewhere.iter().map(|probe| (probe, ANY_INPUT))) {
+        trace.credit(*probe, id, inputs);
+    }
+    trace.saw_every_load &= run.elsewhere.is_empty();
+    if let Some(repeat) = &run.repeat {
+        trace.each(run.reached(), |probe| probe.repeated = true);
+        trace.each(&repeat.changed, |probe| probe.varied = true);
+        // In a plain run a later test may get there, thanks to this one.
+        for &probe in repeat.changed.iter().filter(|probe| !run.reached().any(|first| first == *probe)) {
+            trace.credit(probe, id, ANY_INPUT);
+            trace.each([&probe], |probe| probe.hit_by_repeat = true);
+        }
+    }
+    let test = &mut trace.tests[id as usize];
+    test.seconds = run.repeat.as_ref().map_or(run.seconds, |repeat| repeat.seconds.min(run.seconds));
+    test.slowest = test.slowest.max(run.seconds);
+    test.iterations = test.iterations.max(run.iterations);
+    test.methods
+        .extend(codebase.methods_among(run.reached().chain(run.repeat.iter().flat_map(|repeat| &repeat.changed))));
+    test.classes.extend_from_slice(&run.classes);
+}
+
+fn add_hooks(trace: &mut Trace, codebase: &Codebase, hooks: &Hooks) {
+    let probes: HashSet<&Probe> = hooks.probes.iter().collect();
+    let methods = codebase.methods_among(probes.iter().copied());
+    trace.each(probes.iter().copied(), |probe| probe.varied = true);
+    for &id in &hooks.tests {
+        for &&probe in &probes {
+            trace.credit(probe, id, ANY_INPUT);
+        }
+        let test = &mut trace.tests[id as usize];
+        test.methods.extend(&methods);
+        test.hook_seconds = hooks.seconds;
+        test.iterations = test.iterations.max(hooks.iterations);
+    }
+}

@@ -1,0 +1,233 @@
+//! Plans the unmutated runs: the suite in pieces over the jobs, then second chances for the tests that failed.
+//!
+//! Cutting the suite up, running pieces side by side and running tests twice can each fail a test that passes in a
+//! plain run, so a failure makes the suite red only when it persists without them.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+use super::repeats::{REPEAT_SECONDS, Repeats};
+use crate::model::trace::{TestId, Trace};
+use crate::plan::outcome::Stop;
+use crate::plan::scheduler::{TaskResult, Work};
+use crate::plan::settings::RunSettings;
+use crate::plan::test_health::TestHealth;
+use crate::protocol::task::{Deadline, Ending, Host, Isolation, Task, TraceOptions};
+
+/// Up to here, the usual order in one process costs little more than pieces.
+const MOST_TESTS_IN_ONE_PIECE: usize = 50;
+/// Pieces are no larger, so that no job waits long for the last one.
+const LARGEST_PIECE: usize = 500;
+/// A suite that takes less is simply run again whole.
+pub const CHEAP_SUITE_SECONDS: f64 = 60.0;
+const TRIED_UNFORKED: usize = 2;
+const MOST_LOSSES: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Pieces,
+    /// The tests that `Repeats` chose, each twice. They are out of their order, so a failure here means nothing.
+    Repeats,
+    Whole,
+    /// With other random numbers.
+    WholeAgain,
+    /// Each failing test after those before it in its file.
+    Files,
+    Alone,
+    /// A few of them, each in a process that was not forked after the boot.
+    Unforked,
+}
+
+pub struct Tracing {
+    host: Host,
+    jobs: usize,
+    repeats: Repeats,
+    /// The boot started threads, which a fork ends.
+    boot_threads: bool,
+    stage: Stage,
+    later_stages: VecDeque<Stage>,
+    waiting: VecDeque<Vec<TestId>>,
+    running: usize,
+    losses: u32,
+    /// With their messages: those that have failed every stage so far, and those that failed this one.
+    failing: BTreeMap<TestId, String>,
+    failed_now: BTreeMap<TestId, String>,
+    passed_unforked: bool,
+    /// The suite cannot be run at all.
+    pub breakdown: Option<String>,
+}
+
+impl Tracing {
+    pub fn new(tests: &[TestId], jobs: usize, host: Host, boot_threads: bool) -> Self {
+        Self {
+            host,
+            jobs,
+            repeats: Repeats::default(),
+            boot_threads: boot_threads && host != Host::Fresh,
+            passed_unforked: false,
+            stage: Stage::Pieces,
+            later_stages: VecDeque::new(),
+            waiting: pieces(tests, jobs, host),
+            running: 0,
+            losses: 0,
+            failing: BTreeMap::new(),
+            failed_now: BTreeMap::new(),
+            breakdown: None,
+        }
+    }
+
+    /// The tests that fail unmutated, once all stages are over.
+    pub fn failing(&self) -> &BTreeMap<TestId, String> {
+        &self.failing
+    }
+
+    /// Whether it was forking that kept the suite from passing, or may have been.
+    pub fn blames_fork(&self) -> bool {
+        self.passed_unforked || (self.boot_threads && self.breakdown.is_some())
+    }
+
+    pub fn next(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) -> Work {
+        while self.breakdown.is_none() {
+            if let Some(tests) = self.waiting.pop_front() {
+                self.running += 1;
+                return Work::Task(self.task(tests, settings));
+            }
+            if self.running > 0 {
+                return Work::Wait;
+            }
+            if !self.start_next_stage(settings, trace, health) {
+                break;
+            }
+        }
+        if self.running > 0 { Work::Wait } else { Work::Done }
+    }
+
+    pub fn record(&mut self, TaskResult { task, journal, ending, .. }: &TaskResult) {
+        self.running -= 1;
+        match self.stage {
+            Stage::Pieces => self.repeats.add(journal),
+            Stage::Repeats => return,
+            _ => {}
+        }
+        for run in &journal.test_runs {
+            self.failed_now.extend(run.test.zip(run.failure.as_ref().map(|failure| failure.describe())));
+        }
+        let started: HashSet<TestId> = journal.test_runs.iter().filter_map(|run| run.test).collect();
+        let mut left: Vec<TestId> = task.tests.iter().copied().filter(|test| !started.contains(test)).collect();
+        match (Stop::of_process(journal, ending), ending) {
+            (Some(Stop { failing_test: Some(test), reason, .. }), _) => {
+                _ = self.failed_now.entry(test).or_insert(reason)
+            }
+            (Some(stop), _) => return self.lose(task.tests.clone(), stop.reason),
+            (None, Ending::Lost(reason)) => return self.lose(task.tests.clone(), reason.clone()),
+            (None, _) => {
+                self.failed_now.extend(left.drain(..).map(|test| (test, "the framework did not run it".to_owned())));
+            }
+        }
+        if !left.is_empty() {
+            self.waiting.push_front(left);
+        }
+    }
+
+    fn lose(&mut self, tests: Vec<TestId>, reason: String) {
+        self.losses += 1;
+        if self.losses < MOST_LOSSES {
+            self.waiting.push_front(tests);
+        } else {
+            self.breakdown = Some(reason);
+        }
+    }
+
+    fn task(&self, tests: Vec<TestId>, settings: &RunSettings) -> Task {
+        let repeat_seconds = match self.stage {
+            Stage::Pieces if settings.repeats_tests() => REPEAT_SECONDS,
+            Stage::Repeats => f64::MAX,
+            _ => 0.0,
+        };
+        let side_by_side = matches!(self.stage, Stage::Pieces | Stage::Repeats | Stage::Files);
+        // A command's tests cannot be told apart, so nothing says how long it may take.
+        let stall = if settings.by_command { f64::MAX } else { settings.boot_timeout };
+        Task {
+            seed: if self.stage == Stage::WholeAgain { 1 << 24 } else { 0 },
+            trace: Some(TraceOptions { repeat_seconds }),
+            isolation: if side_by_side { Isolation::None } else { Isolation::Alone },
+            ..Task::unmutated(
+                "trace",
+                if self.stage == Stage::Unforked { Host::Fresh } else { self.host },
+                tests,
+                Deadline { stall, total: None, swelling: None },
+            )
+        }
+    }
+
+    fn start_next_stage(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) -> bool {
+        if self.stage == Stage::Pieces && settings.repeats_tests() {
+            self.stage = Stage::Repeats;
+            self.waiting = pieces(&std::mem::take(&mut self.repeats).choose(trace), self.jobs, self.host);
+            return true;
+        }
+        self.close_stage(settings, trace, health);
+        let Some(stage) = self.later_stages.pop_front().filter(|_| !self.failing.is_empty()) else {
+            self.failed_now = self.failing.clone();
+            return false;
+        };
+        self.stage = stage;
+        self.waiting = match stage {
+            Stage::Alone => self.failing.keys().map(|&test| vec![test]).collect(),
+            Stage::Unforked => self.failing.keys().take(TRIED_UNFORKED).map(|&test| vec![test]).collect(),
+            Stage::Files => {
+                // In the order of tests, so each file keeps its last failure.
+                let last: BTreeMap<&str, TestId> =
+                    self.failing.keys().map(|&test| (trace.test(test).home(), test)).collect();
+                let up_to = |(home, last)| (0..=last).filter(|&test| trace.test(test).home() == home).collect();
+                last.into_iter().map(up_to).collect()
+            }
+            _ => VecDeque::from([trace.all_tests()]),
+        };
+        true
+    }
+
+    fn close_stage(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) {
+        let mut failed = std::mem::take(&mut self.failed_now);
+        if matches!(self.stage, Stage::Pieces | Stage::Repeats) {
+            self.later_stages = self.second_chances(settings, trace);
+            self.failing = failed;
+            return;
+        }
+        if self.stage == Stage::Unforked {
+            self.passed_unforked = self.failing.keys().take(TRIED_UNFORKED).any(|test| !failed.contains_key(test));
+            return;
+        }
+        for &test in self.failing.keys().filter(|test| !failed.contains_key(test)) {
+            match self.stage {
+                Stage::WholeAgain => health.put_aside_as_flaky(test),
+                Stage::Files => health.depends_on_order(test),
+                _ => health.mark_unstable(test),
+            }
+        }
+        // The whole suite in its usual order is the plain run, so what fails there counts even if it passed before.
+        if self.stage != Stage::Whole {
+            failed.keys().filter(|test| !self.failing.contains_key(test)).for_each(|&test| health.mark_unstable(test));
+            failed.retain(|test, _| self.failing.contains_key(test));
+        }
+        self.failing = failed;
+    }
+
+    fn second_chances(&self, settings: &RunSettings, trace: &Trace) -> VecDeque<Stage> {
+        let stages: &[Stage] = match (trace.suite_seconds() < CHEAP_SUITE_SECONDS, trace.shuffled) {
+            _ if settings.by_command => &[],
+            (true, true) => &[Stage::Whole, Stage::WholeAgain, Stage::Alone],
+            (true, false) => &[Stage::Whole, Stage::WholeAgain],
+            (false, false) if !settings.ignore_failing => &[Stage::Alone, Stage::Files, Stage::Whole],
+            (false, _) => &[Stage::Alone, Stage::Files],
+        };
+        stages.iter().copied().chain(self.boot_threads.then_some(Stage::Unforked)).collect()
+    }
+}
+
+fn pieces(tests: &[TestId], jobs: usize, host: Host) -> VecDeque<Vec<TestId>> {
+    let count = match tests.len() {
+        count if count <= MOST_TESTS_IN_ONE_PIECE || host == Host::Fresh => 1,
+        count => count.div_ceil(LARGEST_PIECE).next_multiple_of(jobs),
+    };
+    tests.chunks(tests.len().div_ceil(count).max(1)).map(<[_]>::to_vec).collect()
+}

@@ -1,0 +1,67 @@
+//! How a job answers a command. Each event comes with the journal lines that the command's processes wrote.
+
+use serde::Deserialize;
+
+use super::command::Command;
+use super::task::Ending;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Booted(Boot),
+    SlotStarted {
+        threads: Vec<String>,
+    },
+    Ran(TaskEnd),
+    Tidied {
+        moved_files: bool,
+    },
+    Primed {
+        passed: bool,
+    },
+    /// For the commands that have nothing to report.
+    Done,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Boot {
+    pub seconds: f64,
+    /// Fewer than were asked for, if they cannot each have a database.
+    pub jobs: usize,
+    /// Where each background thread was started, as `path:line`.
+    pub threads: Vec<String>,
+    /// Which of the project's tests the run does not use.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct TaskEnd {
+    pub ending: Ending,
+    pub seconds: f64,
+    /// There are files that the tests should have removed.
+    pub left_files: bool,
+}
+
+/// The controller's mistake: it did not follow the planner.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum OutOfTurn {
+    #[error("job {0} asked for a command before it answered its last")]
+    StillBusy(usize),
+    #[error("job {0} answered a command that it was not given")]
+    NotAsked(usize),
+    #[error("job {0} gave an answer that does not fit its command")]
+    WrongAnswer(usize),
+}
+
+impl Event {
+    pub fn answers(&self, command: &Command) -> bool {
+        match command {
+            Command::Boot => matches!(self, Self::Booted(_)),
+            Command::StartSlot => matches!(self, Self::SlotStarted { .. }),
+            Command::Run { .. } => matches!(self, Self::Ran(_)),
+            Command::Tidy => matches!(self, Self::Tidied { .. }),
+            Command::Prime { .. } => matches!(self, Self::Primed { .. }),
+            _ => matches!(self, Self::Done),
+        }
+    }
+}

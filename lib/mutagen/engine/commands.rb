@@ -1,0 +1,154 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Engine
+    # Carries out the planner's commands (protocol/command.rs), a method each. It decides nothing: each method returns
+    # an event and the lines that workers journalled.
+    class Commands
+      SETUP_JOURNAL = "setup.journal"
+      DONE = ["done", ""].freeze
+
+      def initialize(project, settings, suite:, planner:, cache:, progress:, stopwatch:)
+        @project = project
+        @settings = settings
+        @suite = suite
+        @planner = planner
+        @cache = cache
+        @progress = progress
+        @stopwatch = stopwatch
+      end
+
+      # Commands can be carried out within the block.
+      def open(show_output:)
+        prepare(show_output)
+        yield
+        @stopwatch.lap(:judge)
+        write_stats(ENV.fetch("MUTAGEN_STATS")) if ENV.key?("MUTAGEN_STATS")
+        @boot.revive
+      rescue Processes::Channel::Broken => e
+        raise ErrorMessages.slot_failed(e.message, @jobs.size)
+      rescue Errno::ENOSPC, Errno::EDQUOT, Errno::EROFS, Errno::EACCES => e
+        raise InternalError, "cannot use the temporary folder #{Dir.tmpdir}: #{Error.reason(e)}. See TMPDIR."
+      rescue SystemCallError => e
+        raise InternalError, "cannot run the workers: #{e.message}. Try fewer --jobs."
+      end
+
+      def carry_out(command, job) = send(command[:name], @jobs&.at(job), **command.except(:name))
+
+      def publish_verdicts
+        @cache.append(@planner.core)
+        @progress.update { @planner.status[:counts] }
+      end
+
+      def close
+        @progress.clear
+        @launcher&.shut_down
+        @leftovers&.tidy
+        @progress.leftovers(@leftovers.moved) if @leftovers&.moved&.any?
+        @cache.finish(@planner.core)
+      end
+
+      private
+
+      def boot(_job)
+        @boot = Processes::BootProcess.new(@launcher, @settings.boot_timeout)
+        @boot.start
+        seconds = @stopwatch.lap(:boot)
+        @jobs = Array.new(possible_jobs) do |number|
+          Processes::Job.new(number, launcher: @launcher, boot: @boot, settings: @settings)
+        end
+        @leftovers = Leftovers.new(@project)
+        [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @suite.notes } }, setup_lines]
+      end
+
+      def start_slot(job) = [{ slot_started: { threads: job.start } }, setup_lines]
+
+      def stop_forks(job)
+        job.dismiss_slots
+        @boot.retire
+        DONE
+      end
+
+      def start_trace(_job, tests:, jobs:)
+        @stopwatch.lap(:boot)
+        @progress.tracing(tests, jobs)
+        DONE
+      end
+
+      def run(job, task:)
+        started = Processes.now
+        journal, ending = job.carry_out(task, task[:splice] && @planner.core.spliced(task[:splice]))
+        [{ ran: { ending: ending, seconds: Processes.now - started, left_files: @leftovers.any? } }, journal]
+      end
+
+      def tidy(_job) = [{ tidied: { moved_files: @leftovers.tidy } }, ""]
+
+      def end_trace(_job, plan:)
+        @leftovers.trace_ended
+        @scratch.dump("plan", plan)
+        ["done", setup_lines]
+      end
+
+      def warm(job)
+        job.warm
+        ["done", setup_lines]
+      end
+
+      def prime(job, tests:)
+        passed, journal = job.prime(tests)
+        [{ primed: { passed: passed } }, journal]
+      end
+
+      def start_judging(_job, forecast:)
+        @stopwatch.lap(:trace)
+        @cache.start(@planner.core)
+        @progress.reuse(@planner.status) if @cache.enabled?
+        @progress.judging(forecast, @jobs.size)
+        DONE
+      end
+
+      def tear_down(job) = ["done", job.finish]
+
+      def setup_lines = @scratch.read_new_lines(SETUP_JOURNAL)
+
+      def prepare(show_output)
+        manifest = @suite.manifest
+        @scratch = Processes::Scratch.new
+        @launcher = Processes::Launcher.new(@project, @scratch, show_output: show_output)
+        @scratch.dump("manifest", manifest.merge(code_manifest, project_manifest, show_output: show_output))
+        @stopwatch.lap(:prepare)
+      end
+
+      def code_manifest
+        sources, probe_count, method_probes = @planner.core.instrumented
+        { sources: sources.to_h.transform_keys(&:b), probe_count: probe_count,
+          method_probes: @cache.enabled? ? method_probes : [] }
+      end
+
+      # A command boots the project itself.
+      def project_manifest
+        by_command = !@settings.test_command.nil?
+        { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
+          bundle: !@project.gemfile.nil? && !by_command }
+      end
+
+      def possible_jobs
+        obstacle = @boot.provision(@settings.jobs)
+        obstacle ||= "A test command cannot have a database per job." if @settings.test_command && @project.rails?
+        return @settings.jobs unless obstacle
+
+        @progress.warning("#{obstacle} Running on one job.") if @settings.jobs > 1
+        1
+      end
+
+      # For the benchmark. All but boot and trace are sums over the jobs.
+      def write_stats(path)
+        stats, suite_seconds = @planner.stats
+        laps = @stopwatch.laps
+        idle = (laps[:judge] * @jobs.size) - stats[:seconds].values.sum
+        seconds = { boot: laps[:prepare] + laps[:boot], trace: laps[:trace], **stats[:seconds], idle: idle }
+        Files.write!(path, JSON.generate(seconds: seconds, suite_seconds: suite_seconds, mutants: stats[:mutants]))
+      end
+    end
+  end
+end

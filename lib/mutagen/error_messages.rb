@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+module Mutagen
+  # Says why a project cannot be judged, and what to do next.
+  module ErrorMessages
+    TESTS_SHOWN = 3
+    LINES_SHOWN = 4
+    OUTPUT_LINES_SHOWN = 10
+
+    class << self
+      # For a cause that the planner found.
+      def about(cause)
+        case cause
+        in "no_tests"
+          error("the test files define no tests.",
+                "Check --tests and --test-runner; for Test::Unit or Cucumber use --test-command.")
+        in "nothing_loaded"
+          error("the test command passed without loading or running any of the project's source files.",
+                "It must start Ruby with the RUBYOPT that it is given, and require them.")
+        in { breakdown: reason } then error("the tests could not be run:", indent(reason), "Check that they run.")
+        in { failing: tests } then failing(tests)
+        end
+      end
+
+      def boot_failed(reason, output)
+        printed = output.lines(chomp: true).last(OUTPUT_LINES_SHOWN).map { |line| "  | #{line[0, 300]}" }
+        error("the project did not boot:", indent(reason, 8), *(["It printed:", *printed] if printed.any?),
+              "Check that its tests run without Mutagen.")
+      end
+
+      def slot_failed(reason, jobs)
+        advice = "If they use a fixed port or file, try --jobs 1, or vary it by TEST_ENV_NUMBER." if jobs > 1
+        error("the suite's hooks failed:", indent(reason, 8), "Check that the tests run without Mutagen.", *advice)
+      end
+
+      private
+
+      def failing(tests)
+        shown = tests.first(TESTS_SHOWN).flat_map { |name, place, why| ["  #{name} (#{place})", indent(why, 4, 4)] }
+        error("#{tests.size == 1 ? "a test fails" : "#{tests.size} tests fail"} with no mutant:", *shown,
+              *("  and #{tests.size - TESTS_SHOWN} more" if tests.size > TESTS_SHOWN),
+              "Fix the suite, or set its failing tests aside with --ignore-failing.")
+      end
+
+      # The start of the text, and its end, where a command's output gives the cause.
+      def indent(text, most = LINES_SHOWN, depth = 2)
+        lines = text.lines(chomp: true).reject { |line| line.strip.empty? }
+        lines = [*lines.first(most - 1), "... #{lines.last.strip}"] if lines.size > most
+        lines.map { |line| "#{" " * depth}| #{line[0, 300]}" }.join("\n")
+      end
+
+      # The project's words must not drive the terminal, or read as a command to GitHub Actions.
+      def error(*lines) = ProjectError.new(lines.join("\n").gsub(/[^\n\t[:print:]]/, "").gsub("##[", "# #["))
+    end
+  end
+end

@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Processes
+    # The worker that holds the loaded project. If it is killed, the next request boots another.
+    class BootProcess
+      LOG = "boot.log"
+      LOG_TAIL = 4096
+
+      # Where its background threads were started.
+      attr_reader :threads
+
+      def initialize(launcher, timeout)
+        @launcher = launcher
+        @timeout = timeout
+        @turn = Mutex.new
+      end
+
+      def start
+        @launcher.stop(@channel)
+        @channel = @launcher.start("boot", within: @timeout, log: @launcher.scratch.path(LOG))
+        @threads = @channel.await(within: @timeout).fetch(:threads)
+        @launcher.reaper.spare(@channel.pid) if @databases
+      rescue Channel::Broken => e
+        raise ErrorMessages.boot_failed(e.message, printed)
+      end
+
+      # Makes a database for each job. Returns why there can be only one, if that is so.
+      def provision(jobs)
+        @launcher.reaper.spare(@channel.pid)
+        reply = @channel.ask({ provision: jobs }, within: @timeout)
+        @databases = reply[:databases]
+        @launcher.reaper.spare(nil) unless @databases
+        reply[:obstacle]
+      rescue Channel::Broken => e
+        raise ErrorMessages.boot_failed(e.message, printed)
+      end
+
+      # Returns the new slot's channel.
+      def fork_slot(number)
+        channel = @launcher.open_channel
+        @turn.synchronize do
+          start unless @channel.alive?
+          @channel.ask({ slot: number, channel: channel.path }, within: @timeout)
+        end
+        @launcher.greet(channel, within: @timeout)
+      end
+
+      # Unless it has databases to drop at the end.
+      def retire
+        @launcher.stop(@channel) unless @databases
+      end
+
+      # Only a booted app can drop the databases.
+      def revive
+        start if @databases && !@channel.alive?
+      end
+
+      private
+
+      def printed
+        output = @launcher.scratch.read(LOG)
+        (output[-LOG_TAIL..] || output).dup.force_encoding(Encoding::UTF_8).scrub
+      end
+    end
+  end
+end

@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+module Mutagen
+  module Processes
+    # Starts and stops the processes of a run, and has the reaper keep track of them.
+    class Launcher
+      WORKER = File.expand_path("../worker", __dir__)
+
+      attr_reader :scratch, :reaper
+
+      def initialize(project, scratch, show_output:)
+        @project = project
+        @scratch = scratch
+        @show_output = show_output
+        @reaper = Reaper.new(scratch)
+        @channels = []
+        write_entries_for_spawned_rubies
+      end
+
+      def open_channel = Channel.new(scratch.path(scratch.fresh_name("channel"))).tap { |channel| @channels << channel }
+
+      # Returns its channel. What it prints goes to `log`, if one is named.
+      def start(*role, within:, log: nil)
+        channel = open_channel
+        output = log || (@show_output ? :err : File::NULL)
+        channel.pid = Process.spawn(environment, RbConfig.ruby, "#{WORKER}/start.rb", scratch.root, channel.path, *role,
+                                    chdir: @project.root, in: File::NULL, %i[out err] => output, pgroup: true,
+                                    unsetenv_others: true)
+        Process.detach(channel.pid)
+        greet(channel, within: within)
+      end
+
+      def greet(channel, within:)
+        reaper.watch(channel.pid) if channel.pid
+        channel.pid = channel.await(within: within).fetch(:pid)
+        reaper.watch(channel.pid)
+        channel
+      end
+
+      def stop(channel)
+        return unless @channels.delete(channel)
+
+        ProcessTable.kill_group(channel.pid) if channel.pid
+        reaper.forget(channel.pid)
+        channel.close
+      end
+
+      def shut_down
+        @channels.each(&:close)
+        reaper.finish
+      end
+
+      private
+
+      # See MutagenWorker::Spawned.invite.
+      def write_entries_for_spawned_rubies
+        entry = "require #{"#{WORKER}/spawned".dump}\nMutagenWorker::Spawned.join(#{scratch.root.dump})\n"
+        ["spawned.rb", "lib/rubygems/defaults/ruby.rb"].each { |name| Files.write(scratch.path(name), entry) }
+      end
+
+      # The worker sets up the project's bundle itself, so it gets the environment from before any `bundle exec`.
+      def environment
+        @environment ||= begin
+          inherited = defined?(::Bundler.original_env) ? ::Bundler.original_env : ENV.to_h
+          inherited.merge("BUNDLE_GEMFILE" => @project.gemfile, "MUTAGEN" => "1", Reaper::MARK => scratch.root,
+                          # Children exit without the finalizers that would remove their temporary files.
+                          "TMPDIR" => scratch.path("t").tap { |folder| Dir.mkdir(folder, 0o700) },
+                          "OBJC_DISABLE_INITIALIZE_FORK_SAFETY" => ("YES" if RUBY_PLATFORM.include?("darwin")),
+                          # Set when a project's tests run Mutagen, under Mutagen.
+                          "MUTAGEN_PARENT" => nil).compact
+        end
+      end
+    end
+  end
+end
