@@ -43,7 +43,7 @@ module Bench
       catalog = Mutagen::Project::Selector.new(project, settings, Mutagen::CLI::Console.new).select(@targets)
       suite = Mutagen::Project::TestSuite.new(project, settings)
       cache = Mutagen::Engine::CacheFiles.new(project, settings, suite, nil, enabled: false)
-      planner = Mutagen::Engine::Planner.new(project, settings, catalog, suite: suite, cache: cache, verify: false)
+      planner = Mutagen::Engine::Planner.new(project, settings, catalog, suite: suite, cache: cache, purpose: :run)
       planner.core.instrumented
     end
 

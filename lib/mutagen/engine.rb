@@ -24,17 +24,26 @@ module Mutagen
       @stopwatch = Stopwatch.new
     end
 
-    def run = judge(verify: false, show_output: false)
+    # `likely_files` are test files to try first.
+    def run(likely_files: []) = judge(:run, likely_files: likely_files)
 
     # With none of the shortcuts: each mutant is spliced into a fresh process and faces the whole suite.
-    def verify(show_output: false) = judge(verify: true, show_output: show_output)
+    def verify(show_output: false) = judge(:verify, show_output: show_output)
+
+    # Brings the cache's test map up to date.
+    def trace = judge(:trace)
+
+    # Judges whatever the cache says, starting with those test files, and lets the tests print.
+    def rerun(test_files:) = judge(:rerun, likely_files: test_files, show_output: true)
 
     private
 
-    def judge(verify:, show_output:)
+    def judge(purpose, likely_files: [], show_output: false)
       suite = Project::TestSuite.new(@project, @settings)
-      cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental && !verify)
-      planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, verify: verify)
+      cached = @settings.incremental && purpose != :verify
+      cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: cached)
+      planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, purpose: purpose,
+                                                           likely_files: likely_files & suite.files)
       planner.status[:needs_boot] ? run_tests(planner, suite, cache, show_output) : @progress.reuse(planner.status)
       planner.report(@stopwatch.timings)
     end

@@ -83,6 +83,23 @@ RSpec.describe "selecting mutants" do
     expect(call(project, "list").stderr).to be_empty
   end
 
+  def changed_tests(stdin: "", **flags)
+    settings = Mutagen::Settings.new(flags)
+    console = Mutagen::CLI::Console.new(input: StringIO.new(stdin))
+    selector = Mutagen::Project::Selector.new(Mutagen::Project.new(settings, root: project.root), settings, console)
+    selector.tap { selector.select([]) }.changed_tests
+  end
+
+  it "finds the test files that a change adds or edits" do
+    project.write("spec/old_spec.rb", "")
+    commit(project).edit("spec/shop_spec.rb", "12", "6 * 2")
+    %w[spec/new_spec.rb spec/helper.rb].each { |file| project.write(file, "# New.\n") }
+
+    expect(changed_tests(since: "main")).to eq(%w[spec/new_spec.rb spec/shop_spec.rb])
+    expect(changed_tests(in_diff: "-", stdin: project.git("diff"))).to eq(%w[spec/shop_spec.rb])
+    expect(changed_tests).to eq([])
+  end
+
   it "says that --since needs git" do
     expect(call(project, "list", "--since", "main", env: { "PATH" => project.root })).to be_refused_with("needs git")
   end

@@ -60,6 +60,10 @@ RSpec.describe Mutagen::Settings do
     "output: /dev/stdout" => { html_output: "mutagen-results/report.html" },
     "ignore_failing: on\nminimum_timeout: 2 sec" => { ignore_failing: true, minimum_timeout: 2 },
     "memory_limit: 1048576" => { memory_limit: 1 << 20 },
+    "time_limit: 90\nquick: yes" => { time_limit: 90, quick: true },
+    "time_limit: 1h30m" => { time_limit: 5400 },
+    "time_limit: 1.5 min 5s" => { time_limit: 95 },
+    "time_limit: None" => { time_limit: nil },
     "memory_limit: 512" => { memory_limit: 512 << 20 },
     "memory_limit: 536870912" => { memory_limit: 512 << 20 },
     "base: &base\n  seed: 1\n  fail_under: 50\nfail_under: 60\n<<: *base" => { seed: 1, fail_under: 60 },
@@ -83,6 +87,9 @@ RSpec.describe Mutagen::Settings do
     "fail_under: 120" => "expected a score from 0 to 100",
     "timeout_multiplier: 0" => "expected a positive number",
     "minimum_timeout: 5h" => "expected seconds",
+    "time_limit: 0s" => "expected a duration such as 90s, 10m or 1h30m",
+    "time_limit: 1h30" => "expected a duration",
+    "time_limit: 500ms" => "expected a duration",
     "memory_limit: 2k" => "expected a size",
     "incremental: maybe" => "expected true or false",
     "cache_path: ' '" => "expected one value",
@@ -107,7 +114,8 @@ RSpec.describe Mutagen::Settings do
     names = described_class::ConfigFile::KEYS
     keys = ->(row) { names.values_at(*manual[/^\| #{row} \|.*/].scan(/`([\w.]+)`/).flatten) }
     expect(described_class.names_for(:cache)).to contain_exactly(*keys["Verdicts"], :matrix)
-    expect(described_class.names_for(:merge)).to match_array(keys["Verdicts"] + keys["Which mutants there are"])
+    expect(described_class.names_for(:merge))
+      .to match_array(["Verdicts", "How far survivors are tested", "Which mutants there are"].flat_map(&keys))
   end
 
   it "reads a list that aliases repeat a trillion times" do

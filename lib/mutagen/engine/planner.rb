@@ -6,12 +6,13 @@ module Mutagen
     class Planner
       attr_reader :core
 
-      def initialize(project, settings, catalog, suite:, cache:, verify:)
+      def initialize(project, settings, catalog, suite:, cache:, purpose:, likely_files: [])
         @project = project
         @catalog = catalog
         sources = project.source_paths - suite.known_files
         stored, inputs = cache.open(sources | catalog.paths)
-        options = options_for(settings, sources | catalog.paths).merge(verify: verify)
+        options = options_for(settings, sources | catalog.paths)
+                  .merge(purpose: purpose, likely_files: likely_files, verify: purpose == :verify)
         @core = Core::Planner.new(catalog, JSON.generate(options), read(sources - catalog.paths),
                                   read(suite.known_files), stored, JSON.generate(inputs))
       end

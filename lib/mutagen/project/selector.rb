@@ -10,12 +10,13 @@ module Mutagen
         @project = project
         @settings = settings
         @console = console
+        @diff = Diff.new(project, settings, console)
       end
 
       # The catalog for a command's targets and selection flags. With `judging`, it is one for the engine.
       def select(arguments, judging: false)
         targets = Targets.new(@project, arguments)
-        changes = changes_in(targets.paths)
+        changes = @diff.changes_in(targets.paths)
         selection = { lines: targets.lines, **@settings.values_for(:selection) }
         run = RunInfo.new(@project, @settings, targets).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
@@ -43,6 +44,10 @@ module Mutagen
       end
 
       def everything = build(@project.source_paths, mutation, {})
+      def nothing = build([], mutation, {})
+
+      # The test files to which `--since` or `--in-diff` adds a line, untracked ones too.
+      def changed_tests = @diff.changes_in(TestSuite.new(@project, @settings).known_files)&.paths || []
 
       private
 
@@ -63,23 +68,6 @@ module Mutagen
 
       def refuse_unparsed(catalog)
         raise UsageError, "no file could be parsed.\n#{catalog.unparsed.map { |file| file.join(": ") }.join("\n")}"
-      end
-
-      def changes_in(paths)
-        name = @settings.in_diff
-        raise UsageError, "--since and --in-diff both name the changes; give one" if @settings.since && name
-        return changes_since(paths) if @settings.since
-        return unless name
-
-        diff = name == "-" ? @console.input.binmode.read : Files.read(name, "the diff")
-        @console.warning("the diff is empty; check the command that made it") if diff.empty?
-        places = { sources: paths, prefix: @project.git.prefix, foreign: true }
-        Core::ChangedLines.parse(name == "-" ? "standard input" : name, diff, JSON.generate(places))
-      end
-
-      def changes_since(paths)
-        diff = @project.git.diff_since(@settings.since, paths.map { |path| File.extname(path) }.uniq)
-        Core::ChangedLines.parse("git's diff", diff, JSON.generate(sources: paths, untracked: @project.git.untracked))
       end
 
       def without_uncovered(catalog)

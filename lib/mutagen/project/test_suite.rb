@@ -20,6 +20,13 @@ module Mutagen
       # Every file that is named like a test, whether or not this run uses it.
       def known_files = @known_files ||= (usual_files | chosen_files).sort
 
+      # Those of them that this run uses, as far as their names tell.
+      def files
+        return chosen_files if chosen_files.any?
+
+        files_by_framework.fetch(framework, known_files).reject { |file| file.start_with?(*left_out_folders) }
+      end
+
       # What a worker needs in order to load the suite. RSpec finds its own files unless some were chosen.
       def manifest
         {
@@ -51,11 +58,11 @@ module Mutagen
 
       def chosen_files
         @chosen_files ||= @settings.tests.flat_map do |pattern|
-          files = @project.matching(pattern)
-          named = files.grep(TEST_FILE)
-          raise UsageError, "--tests: no test file matches #{pattern}" if files.empty?
+          matched = @project.matching(pattern)
+          named = matched.grep(TEST_FILE)
+          raise UsageError, "--tests: no test file matches #{pattern}" if matched.empty?
 
-          named.empty? ? files : named
+          named.empty? ? matched : named
         end.uniq.sort
       end
 
@@ -63,7 +70,6 @@ module Mutagen
         return chosen_files if chosen_files.any?
         return unless framework == "minitest"
 
-        files = (minitest_files.empty? ? known_files : minitest_files).reject { _1.start_with?(*left_out_folders) }
         files.empty? ? raise(no_tests) : files
       end
 

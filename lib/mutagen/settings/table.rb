@@ -14,7 +14,7 @@ module Mutagen
     #   :file       It names a file of Mutagen's own, on which no test depends.
     Definition = Struct.new(:default, :reader, :uses)
 
-    # A setting that can change a verdict must have both of these uses.
+    # A setting that can change a cached verdict must have both of these uses.
     verdicts = %i[cache merge]
 
     TABLE = {
@@ -45,6 +45,9 @@ module Mutagen
       memory_limit: [2 << 30, :bytes, *verdicts],
       # It changes only which failing tests are listed. Reports have a field for it, which `merge` compares.
       matrix: [false, :boolean, :cache, :planner],
+      # The cache keeps only the verdicts that hold without it.
+      quick: [false, :boolean, :merge, :planner],
+      time_limit: [nil, :duration, :planner],
       boot_timeout: [300.0, :seconds, :planner],
       jobs: [nil, :jobs],
       incremental: [true, :boolean],

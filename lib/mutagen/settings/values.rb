@@ -10,6 +10,7 @@ module Mutagen
       NUMBER = /\d+(?:\.\d+)?|\.\d+/
       BOOLEANS = { "true" => true, "yes" => true, "on" => true, "false" => false, "no" => false, "off" => false }.freeze
       SECONDS = { "ms" => 0.001, "" => 1, "s" => 1, "sec" => 1, "seconds" => 1, "m" => 60, "min" => 60 }.freeze
+      DURATION = /\A(?:(#{NUMBER})\s*h)?\s*(?:(#{NUMBER})\s*m(?:in)?)?\s*(?:(#{NUMBER})\s*s(?:ec)?)?\z/
       MAX_COUNT = (1 << 32) - 1
 
       class << self
@@ -80,6 +81,15 @@ module Mutagen
           number, unit = word(typed).match(/\A(#{NUMBER})\s*([a-z]*)\z/o)&.captures
           invalid("seconds, such as 5 or 500ms", typed) unless SECONDS.key?(unit) && number.to_f <= MAX_COUNT
           number.to_f * SECONDS[unit]
+        end
+
+        # In seconds. Nil is no limit.
+        def duration(typed)
+          return if word(typed) == "none"
+
+          parts = word(typed).sub(/\A#{NUMBER}\z/o, '\0s').match(DURATION)&.captures || []
+          total = parts.inject(0.0) { |sum, part| (sum * 60) + part.to_f }
+          total.positive? && total <= MAX_COUNT ? total : invalid("a duration such as 90s, 10m or 1h30m", typed)
         end
 
         # A bare number is megabytes, unless it only makes sense as bytes.

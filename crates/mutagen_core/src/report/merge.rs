@@ -64,6 +64,7 @@ impl Part {
         let own = [
             ("Mutagen's version", json!(self.report.framework.version)),
             ("the baseline", json!(self.report.mutagen.baseline)),
+            ("quick", json!(run.quick())),
             ("the matrix", json!(run.matrix)),
             ("the number of shards", json!(self.shard.total)),
             ("the sample", json!(run.sample)),

@@ -23,6 +23,13 @@ pub struct RunInfo {
     pub gate: Gate,
 }
 
+impl RunInfo {
+    /// Survivors faced only some of the tests that might kill them.
+    pub fn quick(&self) -> bool {
+        self.settings.get("quick").is_some_and(|value| value == true)
+    }
+}
+
 /// What the run looked at in full, before any sample or shard. There, a mutant that it lacks no longer exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -17,7 +17,7 @@ module Mutagen
 
         def settings = @settings ||= Settings.load(flags)
         def project = @project ||= Project.new(settings)
-        def selector = Project::Selector.new(project, settings, console)
+        def selector = @selector ||= Project::Selector.new(project, settings, console)
         def saved_reports = Project::SavedReports.new(settings)
         def results = @results ||= Results.new(settings, console)
 
@@ -30,7 +30,9 @@ module Mutagen
           @engine = Engine.new(project: project, settings: chosen, catalog: catalog, err: console.err)
         end
 
-        def judge(catalog) = catalog.pending? ? engine_for(catalog).run : catalog.report
+        def judge(catalog)
+          catalog.pending? ? engine_for(catalog).run(likely_files: selector.changed_tests) : catalog.report
+        end
 
         # The status of a command that a signal cut short, or nil.
         def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
