@@ -4,8 +4,8 @@ module Mutagen
   # The folder that a command runs in, and the sources that the settings name there.
   class Project
     {
-      Diff: "diff", Git: "git", Inputs: "inputs", RunInfo: "run_info", SavedReports: "saved_reports",
-      Selector: "selector", Targets: "targets", TestSuite: "test_suite"
+      Diff: "diff", Format1Inputs: "format1_inputs", Git: "git", Inputs: "inputs", RunInfo: "run_info",
+      SavedReports: "saved_reports", Selector: "selector", Targets: "targets", TestSuite: "test_suite"
     }.each { |name, file| autoload name, File.join(__dir__, "project", file) }
 
     INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze

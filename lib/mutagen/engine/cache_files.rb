@@ -20,7 +20,7 @@ module Mutagen
       def open(source_paths)
         return [nil, {}] unless enabled?
 
-        @inputs = Project::Inputs.new(@project, outputs)
+        @inputs = Project::Format1Inputs.new(@project, outputs)
         @found = read_both
         stored, outside_files = Core::StoredCache.read(*@found)
         [stored, { **@inputs.digests(source_paths + @suite.known_files), **outside(outside_files), **setting_digests }]

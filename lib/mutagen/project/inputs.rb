@@ -1,70 +1,38 @@
 # frozen_string_literal: true
 
+require_relative "inputs/files"
+require_relative "inputs/unseen"
+
 module Mutagen
   class Project
-    # Everything that tests could depend on besides source and test files: any other file in the project, the
-    # environment variables that it names, Ruby and the gems.
+    # Digests of what tests were seen to use, by the names that workers journal: "file:PATH", "template:PATH",
+    # "list:FLAGS:FOLDER//GLOB", "env:NAME", "env:*" and "program". They are the same in any copy of the project.
     class Inputs
-      APP_ROOT = %r{\A(?:(?:spec|test)/(?:dummy|internal)/)?}
-      # What tools and test runs write, and what the lockfiles stand for.
-      WRITTEN = %r{#{APP_ROOT}(?:tmp|log|coverage|storage|pkg|target|vendor/bundle|\.bundle|\.idea|\.vscode|\.yardoc|
-                   (?:spec|test)/(?:tmp|reports)|spec/examples\.txt|\.rspec_status|db/[^/]+\.sqlite3[^/]*|
-                   (?:spec/|test/)?(?:debug|test)\.(?:log|sqlite3[^/]*))\z}x
-      ANYWHERE = /\A(?:\.git|node_modules|mutagen-results|\.DS_Store|\.mutagen\.ya?ml|\..*\.sw.|.*\.\d+\.tmp)\z/
-      # Reports and caches that earlier runs were told to put elsewhere.
-      OUR_OUTPUT = Regexp.union(/\A\{\s*"(?:schemaVersion|mutagen_cache|state|\$schema": "\S*sarif\S*)"/,
-                                /\A## Mutation score: /, '<meta name="generator" content="Mutagen')
-      OUTPUT_ENDINGS = %w[.json .json.log .html .md .sarif].freeze
-      MAY_READ_ENV = /\.(?:rb|ya?ml|erb|rake|ru|gemspec)\z|Gemfile\z/
-      ENV_READ = /\bENV(?:\[|\.(?:fetch|key\?|include\?|has_key\?)[( ])\s*["'](\w+)["']/
-      # As in `KEY = "MODE"`, in a file that has `ENV[KEY]`.
-      QUOTED_NAME = /["']([A-Z][A-Z\d_]+)["']/
-      ALWAYS_READ = %w[SPEC_OPTS SEED TZ DATABASE_URL].freeze
-      # These differ between machines without changing what tests do.
-      NEVER_COMPARED = %w[BUNDLE_GEMFILE HOME PATH PWD TMPDIR].freeze
-      LARGEST_READ = 64 << 20
+      UNSEEN = %w[program env:*].freeze
+      FILE = /\A(?:file|template):/
+      LARGEST_TEXT = 1 << 20
 
-      # `outputs` are files that this run writes.
-      def initialize(project, outputs)
+      # Make it as the run starts. `outputs` are files that the run writes, and `test_files` the suite's known files.
+      def initialize(project, outputs, test_files: nil)
         @project = project
-        @outputs = outputs.map { |file| project.relative(file) }
-        @redirected = [$stdout, $stderr].grep(IO).reject(&:closed?).map { |io| io.stat.then { [_1.dev, _1.ino] } }
-        @stamps = stamps
+        @files = Files.new(project, outputs, test_files)
+        @started = Time.now
+        @first_found = {}
       end
 
-      # By names fit to show. `covered` are the files that the core digests itself.
-      def digests(covered)
-        variables = ALWAYS_READ.dup
-        covered = covered.to_h { |file| [file, true] }
-        files = @stamps.keys.filter_map do |file|
-          content = read(file)
-          variables.concat(variables_in(content)) if file.match?(MAY_READ_ENV)
-          [file, Core.digest([content, @stamps[file].last.to_s])] unless covered[file]
+      # Names of other kinds are left out.
+      def digests_of(names)
+        unseen = nil
+        names.to_h do |name|
+          [name, UNSEEN.include?(name) ? unseen ||= Unseen.new(@files).digest(remember("program")) : digest(name)]
+        end.compact
+      end
+
+      def texts_of(names)
+        names.grep(FILE).filter_map do |name|
+          text = @files.text(name.sub(FILE, ""), LARGEST_TEXT)
+          [name, text] if text
         end
-        { **files.to_h, **environment(variables), **toolchain }
-      end
-
-      def digest_of(file) = Core.digest([read(file)])
-
-      # Also one that was changed and changed back.
-      def changed_files
-        now = stamps
-        (now.keys | @stamps.keys).reject { |file| now[file] == @stamps[file] }
-      end
-
-      private
-
-      def read(file)
-        path = @project.path(file)
-        File.size(path) > LARGEST_READ ? "#{File.size(path)} #{File.mtime(path).to_f}" : File.binread(path)
-      rescue SystemCallError => e
-        e.class.name.to_s
-      end
-
-      def variables_in(code) = code.match?(/\bENV\b/) ? [ENV_READ, QUOTED_NAME].flat_map { code.scan(_1).flatten } : []
-
-      def environment(names)
-        ENV.slice(*(names - NEVER_COMPARED)).to_h { |name, value| ["$#{name}", Core.digest([value])] }
       end
 
       def toolchain
@@ -76,32 +44,59 @@ module Mutagen
           "the set of gems" => Core.digest(locked ? [File.binread(locked)] : installed.call) }
       end
 
-      def stamps = {}.tap { |found| walk(nil, found, {}) }
+      # The names that the run itself changed, and those that someone else did. A changed source or test file is always
+      # among the second, as "file:PATH". "program" and "env:*" are in neither: the files behind them are.
+      def changed_since_start(names, code_paths, written)
+        changes = changes_in(names)
+        own = own_doing(changes.values.flatten.uniq, written.map { |name| name.delete_prefix("wrote:") })
+        ours, theirs = changes.keys.partition { |name| (changes[name] - own).empty? }
+        code = code_paths.select { |file| !@files.exist?(file) || touched?(file) }.map { |file| "file:#{file}" }
+        [ours - code, theirs | code]
+      end
 
-      def walk(folder, found, visited)
-        Dir.children(@project.path(folder || "."), encoding: Encoding::UTF_8).sort.each do |name|
-          file = folder ? "#{folder}/#{name}" : name
-          visit(file, found, visited) unless !name.valid_encoding? || name.match?(ANYWHERE) || file.match?(WRITTEN)
+      private
+
+      def digest(name)
+        case name
+        when FILE then remember(name) && @files.digest(name.sub(FILE, ""))
+        when /\Alist:/ then Core.digest(remember(name))
+        when /\Aenv:/ then Core.digest([*ENV.fetch(name.delete_prefix("env:"), nil)&.then { ["set", _1] }])
         end
       end
 
-      def visit(file, found, visited)
-        stat = File.stat(@project.path(file))
-        identity = [stat.dev, stat.ino]
-        if stat.directory?
-          walk(file, found, visited.merge(identity => true)) unless visited[identity]
-        elsif stat.file? && !@redirected.include?(identity) && !ours?(file)
-          found[file] = [stat.size, stat.mtime, stat.executable?]
+      def remember(name) = found(name).tap { |files| @first_found[name] ||= files }
+
+      # The paths that a name stands for and that exist now.
+      def found(name)
+        case name
+        when FILE then [name.sub(FILE, "")].select { |file| @files.exist?(file) }
+        when %r{\Alist:(\d+):(.*?)//(.*)\z}m then @files.glob(*Regexp.last_match.values_at(2, 3, 1))
+        when "program" then @files.all
+        else []
         end
-      rescue SystemCallError
-        nil # A broken link, or a file that just went.
       end
 
-      def ours?(file)
-        return true if @outputs.include?(file)
+      # The changed paths of each name that has any.
+      def changes_in(names)
+        changes = (names - UNSEEN).to_h { |name| [name, changed_paths(name)] }
+        changed_paths("program").each { |file| changes["file:#{file}"] = [file] } if (names & UNSEEN).any?
+        changes.reject { |_, files| files.empty? }
+      end
 
-        file.end_with?(*OUTPUT_ENDINGS) && !file.start_with?("spec/", "test/", "app/", "lib/") &&
-          File.binread(@project.path(file), 512).to_s.match?(OUR_OUTPUT)
+      def changed_paths(name)
+        now = found(name)
+        before = @first_found[name]
+        came_or_went = before ? (now | before) - (now & before) : []
+        return came_or_went | now.select { |file| touched?(file) } unless name.start_with?("list:")
+
+        before ? came_or_went : now.select { |file| @files.new_since?(file, @started) }
+      end
+
+      def touched?(file) = @files.touched_since?(file, @started)
+
+      def own_doing(files, written)
+        own = files.select { |file| written.any? { |path| path == file || path.start_with?("#{file}/") } }
+        own + @files.ignored(files - own)
       end
     end
   end

@@ -32,6 +32,7 @@ module Mutagen
         {
           framework: framework, test_command: @settings.test_command, test_files: files_to_load&.map { absolute(_1) },
           left_out: left_out_folders.map { "#{absolute(_1)}/" }, require: hooks_file,
+          known_tests: known_files.map { absolute(_1) },
           load_paths: %w[test spec lib].map { absolute(_1) }.select { File.directory?(_1) }
         }
       end

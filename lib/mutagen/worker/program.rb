@@ -3,6 +3,7 @@
 require_relative "../worker"
 require_relative "failure"
 require_relative "plain_app"
+require_relative "probes/class_usage"
 require_relative "spawned"
 
 module MutagenWorker
@@ -18,7 +19,7 @@ module MutagenWorker
       end
     end
 
-    attr_reader :app, :framework, :sources, :manifest
+    attr_reader :app, :framework, :sources, :manifest, :observer, :class_usage
 
     def initialize(scratch)
       @scratch = scratch
@@ -28,6 +29,7 @@ module MutagenWorker
       @app = build_app
       require_relative "frameworks/#{manifest[:framework]}"
       @framework = Frameworks.const_get(manifest[:framework].capitalize).new(manifest)
+      @observer = Observer.new(manifest, scratch, sources)
     end
 
     def root = manifest[:root]
@@ -44,10 +46,12 @@ module MutagenWorker
 
     # Given a slot, it boots on that slot's databases.
     def boot(slot = nil)
+      observer.before_boot
       app.before_boot(slot)
-      set_up_bundle if manifest[:bundle]
+      Bundling.during { set_up_bundle } if manifest[:bundle]
       framework.load { require manifest[:require] if manifest[:require] }
       app.after_boot
+      @class_usage = ClassUsage.new
     end
 
     # Runs the block between the suite's before and after hooks, on the slot's databases.
@@ -62,11 +66,13 @@ module MutagenWorker
     end
 
     def warm(&between_steps)
-      framework.warm
-      app.warm(plan[:late_files], &between_steps)
+      Uses.pause do
+        framework.warm
+        app.warm(plan[:late_files], &between_steps)
+      end
     end
 
-    def invite_spawned(journal, task) = Spawned.invite(@scratch, journal, task)
+    def invite_spawned(journal, task) = Spawned.invite(@scratch, journal, task, observer.home)
 
     # For all that runs outside tests and without a mutant.
     def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")

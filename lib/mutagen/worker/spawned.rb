@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "loading/sources"
+require_relative "probes/observer"
 require_relative "probes/switch"
 require_relative "probes/tracer"
 
@@ -12,8 +13,9 @@ module MutagenWorker
     class << self
       # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
       # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
-      def invite(scratch, journal, task)
-        message = [Marshal.dump(task.slice(:trace, :switch, :splice).merge(journal: journal.path))].pack("m0")
+      def invite(scratch, journal, task, home)
+        message = [Marshal.dump(task.slice(:trace, :switch, :splice).merge(journal: journal.path,
+                                                                           home: home))].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
           put_first(environment, "RUBYOPT", "-r#{scratch}/spawned.rb", " ")
@@ -34,10 +36,16 @@ module MutagenWorker
         sources.before_load = ->(_path) { keep_lockfile } unless task[:trace]
         sources.splice(*task[:splice], journal) if task[:splice]
         recorder_for(task, manifest).attach(journal, spawned: true)
+        observe(manifest, scratch, sources, task)
         join_slot(scratch, manifest)
       end
 
       private
+
+      def observe(manifest, scratch, sources, task)
+        Uses.testing = true
+        Observer.new(manifest, scratch, sources, home: task[:home]).watch_main_script
+      end
 
       def join_slot(scratch, manifest)
         return unless manifest[:rails] && ENV.key?("MUTAGEN_WORKER")

@@ -106,6 +106,8 @@ enum Line {
     Hooks(Hooks),
     HookFailed { failure: Failure },
     Elsewhere { probe: Probe },
+    UsedElsewhere {},
+    Symbols {},
     InEffect {},
     Reshaped {},
     Done(Closing),
@@ -205,6 +207,7 @@ impl Journal {
             (Line::Abandoned(closing), _) => self.abandoned = Some(closing),
             (Line::Runaway(closing), _) => self.runaway = Some(closing),
             (Line::Finished(_) | Line::Repeated(_), None) => {}
+            (Line::UsedElsewhere {} | Line::Symbols {}, _) => {}
         }
     }
 }

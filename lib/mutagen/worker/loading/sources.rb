@@ -15,6 +15,8 @@ module MutagenWorker
 
     # Called with a project file's real path just before it loads.
     attr_writer :before_load
+    # Called with any file's real path as it begins to load.
+    attr_writer :on_load
     # The real paths of all files loaded so far, by the path that Ruby asked for.
     attr_reader :asked_for
 
@@ -46,6 +48,7 @@ module MutagenWorker
       @loaded << path
       @instrumented.key?(path) ? @before_load&.call(path) : quieten_simplecov(path)
       @asked_for[given_path] = path
+      @on_load&.call(path)
       return @precompiled.take(given_path) || @instrumented[path] unless path == @spliced_path
 
       @journal.write(:in_effect)

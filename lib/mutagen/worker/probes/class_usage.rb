@@ -1,7 +1,9 @@
 # frozen_string_literal: true
 
+require_relative "uses"
+
 module MutagenWorker
-  # Notes which models, controllers, jobs and mailers a traced test uses. A test can depend on a validation or a
+  # Notes which models, controllers, jobs and mailers a test uses. A test can depend on a validation or a
   # filter without running a line of the file that declares it.
   class ClassUsage
     # By Active Support load hook: the methods that any use of an instance, or of the class, goes through.
@@ -22,17 +24,26 @@ module MutagenWorker
     def drain
       used = @used.to_a
       @used.clear
-      used.flat_map { |klass, base| @names[klass] ||= (klass.ancestors - base.ancestors).filter_map(&:name) }.uniq
+      used.flat_map { |klass, base| names(klass, base) }.uniq
     end
 
     private
 
+    def names(klass, base) = @names[klass] ||= (klass.ancestors - base.ancestors).filter_map(&:name)
+
+    def use(klass, base)
+      return unless Uses.testing
+
+      @used[klass] = base
+      Uses.note_for(klass) { names(klass, base).map { |name| "class:#{name}" } }
+    end
+
     def watch(hook, methods)
-      used = @used
+      use = method(:use)
       spy = method(:spy)
       ::ActiveSupport.on_load(hook, yield: true) do |base|
-        spy.call(base, methods[:instance]) { |instance| used[instance.class] = base }
-        spy.call(base.singleton_class, methods[:class]) { |klass| used[klass] = base } if methods[:class]
+        spy.call(base, methods[:instance]) { |instance| use.call(instance.class, base) }
+        spy.call(base.singleton_class, methods[:class]) { |klass| use.call(klass, base) } if methods[:class]
       end
     end
 

@@ -2,6 +2,7 @@
 
 require_relative "../journal"
 require_relative "calls"
+require_relative "uses"
 
 module MutagenWorker
   # Takes the calls of armed probes. A process whose memory nobody will read (a test's fork, a spawned Ruby) puts
@@ -11,6 +12,7 @@ module MutagenWorker
     def attach(journal, spawned: false)
       @journal = journal
       @owner = spawned ? nil : $$
+      Uses.attach(journal, @owner, tracing: tracing?)
       MutagenWorker.recorder = self
       self
     end
@@ -22,6 +24,8 @@ module MutagenWorker
     def decided(_probe, _outcome) = nil
 
     private
+
+    def tracing? = false
 
     def first_hit(probe)
       @journal&.write(:elsewhere, probe: probe) if $$ != @owner

@@ -33,7 +33,7 @@ module MutagenWorker
       ran = @ran
       @ran = []
       ran.each { |probe| ARMED[probe] = true }
-      { probes: Journal::Numbers.new(ran) }
+      { probes: Journal::Numbers.new(ran), uses: Uses.drain }
     end
 
     private

@@ -62,7 +62,7 @@ module MutagenWorker
       inputs = probes.map { |probe| @inputs[probe] }
       # All of them, since a thread may have been stopped between counting a probe and listing it.
       [@counts, @inputs].each { |list| list.fill(0) }
-      { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs) }
+      { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs), uses: Uses.drain }
     end
 
     def operands
@@ -70,6 +70,8 @@ module MutagenWorker
     end
 
     private
+
+    def tracing? = true
 
     # rubocop:disable Style/CaseEquality
     def number?(value) = Integer === value || Float === value

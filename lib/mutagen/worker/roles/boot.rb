@@ -35,8 +35,9 @@ module MutagenWorker
       @program.boot
       Process.setproctitle("mutagen boot")
       @loaded = true
-      journal.write(:suite, **@program.framework.describe, libraries: libraries)
+      Uses.pause { journal.write(:suite, **@program.framework.describe, libraries: libraries) }
       @program.record_setup
+      @program.observer.record_symbols(journal)
       @program.record_first_boot
       @channel.reply(threads: Threads.origins)
     end

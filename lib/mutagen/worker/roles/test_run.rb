@@ -2,6 +2,7 @@
 
 require_relative "../clock"
 require_relative "../probes/calls"
+require_relative "../probes/uses"
 
 module MutagenWorker
   # Runs tests through a framework, which calls back for each one, and journals how they went.
@@ -18,7 +19,9 @@ module MutagenWorker
     def call(tests)
       @known_as = tests.to_h
       before_tests
+      Uses.testing = true
       @program.framework.run(tests.map(&:first), self)
+      after_tests
       @journal.write(:done, **summary)
     end
 
@@ -54,6 +57,8 @@ module MutagenWorker
     private
 
     def before_tests = @journal.write(:setup, **@recorder.drain)
+
+    def after_tests = nil
 
     # Whatever runs from here to the next test.
     def start_hooks = LOOP_BUDGET.restart(*budget_for(nil))

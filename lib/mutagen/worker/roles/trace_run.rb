@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "../probes/class_usage"
 require_relative "test_run"
 
 module MutagenWorker
@@ -26,13 +25,15 @@ module MutagenWorker
 
     def group(tests)
       @hook_probes = []
+      @hook_uses = []
       @hook_seconds = 0.0
       @hook_iterations = 0
       start_hooks
       yield
       collect_hook_hits
       @journal.write(:hooks, tests: Journal::Numbers.new(@known_as.values_at(*tests).compact), seconds: @hook_seconds,
-                             probes: Journal::Numbers.new(@hook_probes), iterations: @hook_iterations)
+                             probes: Journal::Numbers.new(@hook_probes), iterations: @hook_iterations,
+                             uses: @hook_uses)
     end
 
     private
@@ -40,11 +41,12 @@ module MutagenWorker
     def before_tests
       @program.record_setup
       @features = $LOADED_FEATURES.dup
-      @usage = ClassUsage.new
       @repeat_seconds = 0.0
     end
 
-    def summary = { operands: @recorder.operands, loaded: required_late }
+    def after_tests = @program.observer.record_symbols(@journal)
+
+    def summary = { uses: Uses.drain, operands: @recorder.operands, loaded: required_late }
 
     # A file given to `load` is meant to run each time, so it is no use loading it ahead.
     def required_late
@@ -52,7 +54,7 @@ module MutagenWorker
       @program.sources.drain_loaded & required.map { |path| File.realpath(path).b }
     end
 
-    def observations = super.merge(iterations: LOOP_BUDGET.iterations, classes: @usage.drain)
+    def observations = super.merge(iterations: LOOP_BUDGET.iterations, classes: @program.class_usage.drain)
 
     def budget_for(_index) = []
 
@@ -64,7 +66,9 @@ module MutagenWorker
     def collect_hook_hits
       @hook_seconds += Clock.now - @hooks_began
       @hook_iterations += LOOP_BUDGET.iterations
-      @hook_probes.concat(@recorder.drain[:probes].list)
+      drained = @recorder.drain
+      @hook_probes.concat(drained[:probes].list)
+      @hook_uses |= drained[:uses]
     end
 
     def start_repeat
@@ -75,9 +79,9 @@ module MutagenWorker
     def finish_repeat
       seconds = Clock.now - @started_at
       counts = @recorder.counts
-      @recorder.drain
+      uses = @recorder.drain[:uses]
       changed = counts == @first_counts ? [] : differing(counts, @first_counts)
-      @journal.write(:repeated, seconds: seconds, changed: Journal::Numbers.new(changed))
+      @journal.write(:repeated, seconds: seconds, changed: Journal::Numbers.new(changed), uses: uses)
       @repeat_seconds += seconds
       @first_counts = nil
       start_hooks
