@@ -26,11 +26,14 @@ jobs:
 
       # Set up the test database here, as in your test workflow.
 
+      # This shard's last cache, or else the map that main.yml made.
       - uses: actions/cache/restore@v5
         with:
           path: .mutagen_cache.json*
           key: mutagen-${{ matrix.shard }}-of-${{ strategy.job-total }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: mutagen-${{ matrix.shard }}-of-${{ strategy.job-total }}-
+          restore-keys: |
+            mutagen-${{ matrix.shard }}-of-${{ strategy.job-total }}-
+            mutagen-map-
 
       # The gate and the annotations are left to the merge.
       - name: Judge one shard

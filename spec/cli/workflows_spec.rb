@@ -8,11 +8,26 @@ RSpec.describe "the workflows to copy" do
 
   def report_in(workflow) = JSON.parse(workflow.artifacts.dig("mutagen-report", "mutagen-results/report.json"))
 
-  it "fails a pull request on its own survivor, and reuses the verdict on the next attempt" do
+  def head = repository.git("rev-parse", "HEAD").chomp
+
+  # Then main moves every line down, and the repository is left at the merge, which GitHub checks out by default.
+  def open_pull_request
     repository.git("checkout", "-b", "work")
     repository.edit("lib/shop.rb", "price - discount", "(price - discount)")
-    workflow = Workflow.new("pull-request.yml", commit(repository))
-    context = first_run.merge("github.base_ref" => "main")
+    commit(repository)
+    context = first_run.merge("github.base_ref" => "main", "github.event.pull_request.head.sha" => head)
+    repository.git("checkout", "main")
+    repository.edit("lib/shop.rb", "module Shop", "# Prices.\nmodule Shop")
+    commit(repository)
+    yield if block_given?
+    repository.git("checkout", "-b", "merged")
+    repository.git("merge", "--no-edit", "work")
+    context
+  end
+
+  it "fails a pull request on its own survivor, and reuses the verdict on the next attempt" do
+    context = open_pull_request
+    workflow = Workflow.new("pull-request.yml", repository)
 
     result = workflow.run("mutagen", context)
     expect(result).to exit_with(1)

@@ -6,11 +6,13 @@ require "yaml"
 class Workflow
   # `caches` and `artifacts` map a key or a name to files by path.
   attr_reader :caches, :artifacts
+  # The key of the cache that the last job started from.
+  attr_reader :restored
 
-  def initialize(name, repository)
+  def initialize(name, repository, caches: {})
     @jobs = YAML.safe_load_file(File.join(TempProject::CHECKOUT, "examples/workflows", name)).fetch("jobs")
     @repository = repository
-    @caches = {}
+    @caches = caches
     @artifacts = {}
   end
 
@@ -20,28 +22,32 @@ class Workflow
   def run(job, context)
     @machine = TempProject.new
     @result = nil
+    @context = context.dup
     @jobs.fetch(job).fetch("steps").each do |step|
       next if @result && @result.status != 0 && !step.key?("if")
 
-      inputs = step.fetch("with") { step.fetch("env", {}) }.transform_values { |value| expand(value.to_s, context) }
-      step.key?("run") ? shell(step["run"], inputs) : act(step["uses"][%r{/(.*)@}, 1], inputs)
+      inputs = step.fetch("with") { step.fetch("env", {}) }.transform_values { |value| expand(value.to_s) }
+      step.key?("run") ? shell(step, inputs) : act(step["uses"][%r{/(.*)@}, 1], inputs)
     end
     @result
   end
 
   private
 
-  def expand(text, context) = text.gsub(/\$\{\{ (\S+) }}/) { context.fetch(Regexp.last_match(1)).to_s }
+  def expand(text) = text.gsub(/\$\{\{ (\S+) }}/) { @context.fetch(Regexp.last_match(1)).to_s }
 
-  def shell(script, env)
-    @result = @machine.run("bash", "-e", "-c", script, env: env.merge("GITHUB_ACTIONS" => "true"))
+  def shell(step, env)
+    runner = TempProject.new(nil, { "outputs" => "" })
+    env = env.merge("GITHUB_ACTIONS" => "true", "GITHUB_OUTPUT" => runner.path("outputs"))
+    @result = @machine.run("bash", "-e", "-c", step["run"], env: env)
+    runner.read("outputs").scan(/^(\w+)=(.*)/) { |name, value| @context["steps.#{step["id"]}.outputs.#{name}"] = value }
   end
 
   def act(action, inputs)
     case action
-    when "checkout" then checkout(inputs.fetch("fetch-depth", "1"))
+    when "checkout" then checkout(inputs.fetch("fetch-depth", "1"), inputs["ref"])
     when "setup-ruby" then @machine.run("bundle", "install", "--local")
-    when "cache/restore" then restore(inputs["restore-keys"])
+    when "cache/restore" then restore(inputs["restore-keys"].split)
     when "cache/save" then caches[inputs["key"]] = files(inputs["path"])
     when "upload-artifact" then artifacts[inputs["name"]] = files(inputs["path"])
     when "download-artifact" then download(inputs["pattern"], inputs["path"])
@@ -49,12 +55,16 @@ class Workflow
     end
   end
 
-  def checkout(depth) = @machine.git("clone", *(["--depth", depth] if depth != "0"), "file://#{@repository.root}", ".")
+  def checkout(depth, ref)
+    @machine.git("clone", *(["--depth", depth] if depth != "0"), "file://#{@repository.root}", ".")
+    @machine.git("checkout", ref) if ref
+  end
 
   def files(glob) = Dir.glob(glob, base: @machine.root).to_h { |file| [file, File.binread(@machine.path(file))] }
 
-  def restore(prefix)
-    caches.select { |key, _| key.start_with?(prefix) }.values.last&.each { |file, bytes| @machine.write(file, bytes) }
+  def restore(prefixes)
+    @restored = prefixes.filter_map { |prefix| caches.keys.reverse.find { |key| key.start_with?(prefix) } }.first
+    caches[restored]&.each { |file, bytes| @machine.write(file, bytes) }
   end
 
   def download(pattern, folder)
