@@ -7,7 +7,7 @@ module Mutagen
   class Engine
     {
       CacheFiles: "cache_files", Commands: "commands", Dispatcher: "dispatcher", Leftovers: "leftovers",
-      Planner: "planner", Progress: "progress", Stopwatch: "stopwatch"
+      Planner: "planner", Progress: "progress", Stopwatch: "stopwatch", TimeLimit: "time_limit"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 
     # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.
@@ -24,11 +24,14 @@ module Mutagen
       @stopwatch = Stopwatch.new
     end
 
-    # `likely_files` are test files to try first.
-    def run(likely_files: []) = judge(:run, likely_files: likely_files)
+    # `likely_files` are test files to try first. The time limit counts from `started`, a value of `Processes.now`.
+    def run(likely_files: [], started: Processes.now)
+      @time_limit = TimeLimit.new(@settings.time_limit, started) if @settings.time_limit
+      judge(:run, likely_files: likely_files)
+    end
 
     # With none of the shortcuts: each mutant is spliced into a fresh process and faces the whole suite.
-    def verify(show_output: false) = judge(:verify, show_output: show_output)
+    def verify = judge(:verify)
 
     # Brings the cache's test map up to date.
     def trace = judge(:trace)
@@ -44,15 +47,22 @@ module Mutagen
       cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: cached)
       planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, purpose: purpose,
                                                            likely_files: likely_files & suite.files)
-      planner.status[:needs_boot] ? run_tests(planner, suite, cache, show_output) : @progress.reuse(planner.status)
-      planner.report(@stopwatch.timings)
+      if planner.status[:needs_boot] then run_tests(planner, suite, cache, show_output)
+      elsif purpose != :trace then @progress.reuse(planner.status)
+      end
+      planner.report(@stopwatch.timings).tap { |report| report.mark_out_of_time if @out_of_time }
     end
 
     def run_tests(planner, suite, cache, show_output)
       commands = Commands.new(@project, @settings, suite: suite, planner: planner, cache: cache, progress: @progress,
                                                    stopwatch: @stopwatch)
       dispatcher = Dispatcher.new(planner, commands, @settings.jobs)
-      interruptible(-> { commands.close }) { commands.open(show_output: show_output) { dispatcher.call } }
+      interruptible(-> { commands.close }) do
+        commands.open(show_output: show_output) { dispatcher.call(within: @time_limit&.seconds_for_tests) }
+      rescue Dispatcher::OutOfTime
+        @out_of_time = true
+        @stopwatch.lap(:judge)
+      end
     end
 
     # Signals stop the block, but never the clean-up.

@@ -47,6 +47,10 @@ impl Report {
         guard(|| self.0.borrow().show(&id, &from_json(&options)?).map_err(usage_error))
     }
 
+    fn notes(&self, options: String) -> Result<String, Error> {
+        guard(|| Ok(self.0.borrow().notes(&from_json(&options)?)))
+    }
+
     fn annotations(&self) -> Result<String, Error> {
         guard(|| Ok(self.0.borrow().annotations()))
     }
@@ -62,6 +66,14 @@ impl Report {
 
     fn set_gate(&self, gate: String) -> Result<(), Error> {
         from_json(&gate).map(|gate| self.0.borrow_mut().set_gate(gate))
+    }
+
+    fn mark_out_of_time(&self) {
+        self.0.borrow_mut().mark_out_of_time();
+    }
+
+    fn is_partial(&self) -> bool {
+        self.0.borrow().mutagen.partial
     }
 
     fn accept(&self, name: String, baseline: RString) -> Result<(), Error> {
@@ -85,6 +97,12 @@ impl Report {
     /// The whole id of the mutant whose id starts so, if there is just one.
     fn find(&self, id: String) -> Option<String> {
         self.0.borrow().find(&id).ok().map(|entry| entry.mutant.id.clone())
+    }
+
+    /// Empty if the report lacks the mutant.
+    fn test_files_of(&self, id: String) -> Vec<String> {
+        let report = self.0.borrow();
+        report.find(&id).iter().flat_map(|entry| report.test_files_of(entry.mutant)).map(String::from).collect()
     }
 
     fn judged_ids(&self) -> Vec<String> {
@@ -128,6 +146,10 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("baseline", method!(Report::baseline, 2))?;
     report.define_method("compare", method!(Report::compare, 2))?;
     report.define_method("find", method!(Report::find, 1))?;
+    report.define_method("notes", method!(Report::notes, 1))?;
+    report.define_method("mark_out_of_time", method!(Report::mark_out_of_time, 0))?;
+    report.define_method("partial?", method!(Report::is_partial, 0))?;
+    report.define_method("test_files_of", method!(Report::test_files_of, 1))?;
     report.define_method("judged_ids", method!(Report::judged_ids, 0))?;
     report.define_method("paths", method!(Report::paths, 0))?;
     report.define_method("run_json", method!(Report::run_json, 0))

@@ -7,6 +7,7 @@ module Mutagen
       SELECTING = %w[--since --in-diff --sample --seed --shard --operator --no-filter --only --skip].freeze
       TESTING = %w[--jobs --test-runner --tests --test-command --ignore-failing].freeze
       PLANNING = %w[--no-coverage --no-incremental --cache-path --load-time --matrix].freeze
+      HURRYING = %w[--quick --no-quick --time-limit].freeze
       GATING = %w[--fail-under --score --baseline --no-baseline].freeze
       PUBLISHING = %w[--output --format --no-annotations].freeze
       COLOR = %w[--color --no-color].freeze
@@ -22,16 +23,18 @@ module Mutagen
 
       ALL = [
         new("run", "[TARGET...]", "Judges mutants: reports the edits to your code that no test notices",
-            [*SELECTING, *TESTING, *PLANNING, *GATING, *PUBLISHING, *COLOR, "--config"]),
+            [*SELECTING, *TESTING, *PLANNING, *HURRYING, *GATING, *PUBLISHING, *COLOR, "--config"]),
         new("list", "[TARGET...]", "Lists mutants without running anything",
             [*SELECTING, "--diff", "--output", "--format", *COLOR, "--config"]),
         new("show", "ID", "Shows one mutant: its edit, its verdict and why, and its tests",
-            ["--rerun", "--report", *TESTING, *COLOR, "--config"]),
+            ["--rerun", "--report", *TESTING, "--cache-path", *COLOR, "--config"]),
         new("report", "[FILE]", "Renders a saved report in any format", ["--format", "--output", *COLOR, "--config"]),
         new("merge", "FILE_OR_DIR...", "Checks and joins the reports of shards, and applies the gate",
             [*GATING, *PUBLISHING, *COLOR, "--config"]),
         new("baseline", "[TARGET...]", "Accepts the last run's survivors, so that only new ones fail a run",
-            ["--baseline", "--report", *SELECTING, *TESTING, *PLANNING, "--config"]),
+            ["--baseline", "--report", *SELECTING, *TESTING, *PLANNING, *HURRYING, "--config"]),
+        new("trace", "", "Runs the suite once, and stores the test map in the cache for later runs",
+            [*TESTING - ["--test-command"], "--cache-path", "--config"]),
         new("verify", "[FILE]", "Judges saved verdicts again, in fresh processes with the whole suite",
             ["--sample", "--seed", *TESTING, "--config"]),
         new("exec", "ID[,ID...] -- COMMAND", "Runs any command with those mutants active", %w[--config]),

@@ -4,6 +4,8 @@ module Mutagen
   class Engine
     # Gives each job a thread that asks the planner for a command, has it carried out, and brings back the answer.
     class Dispatcher
+      class OutOfTime < StandardError; end
+
       def initialize(planner, commands, jobs)
         @planner = planner
         @commands = commands
@@ -12,16 +14,24 @@ module Mutagen
         @news = ConditionVariable.new
       end
 
-      # Returns when the planner is done. The first error, or a signal, stops every job.
-      def call
+      # Returns when the planner is done. The first error, a signal, or the end of `within` seconds stops every job.
+      def call(within: nil)
+        raise OutOfTime if within&.<=(0)
+
         finished = Queue.new
+        alarm = Thread.new { ring(finished, within) } if within
         threads = Array.new(@jobs) { |job| Thread.new { finished << serve(job) } }
         threads.each { finished.pop&.then { |error| raise error } }
       ensure
-        threads&.each(&:kill)&.each(&:join)
+        [*threads, *alarm].each(&:kill).each(&:join)
       end
 
       private
+
+      def ring(finished, seconds)
+        sleep seconds
+        finished << OutOfTime.new
+      end
 
       # Returns the error that ended it, if any.
       def serve(job)

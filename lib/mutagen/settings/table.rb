@@ -11,6 +11,7 @@ module Mutagen
     #   :selection  It chooses among those mutants. Reports describe the choice, and `merge` compares that.
     #   :planner    The planner is given it as it stands.
     #   :rejudge    `verify` and `show --rerun` take it from the saved report, unless it is given.
+    #   :rerun      So does `show --rerun` alone.
     #   :file       It names a file of Mutagen's own, on which no test depends.
     Definition = Struct.new(:default, :reader, :uses)
 
@@ -35,7 +36,7 @@ module Mutagen
 
       test_runner: [nil, :test_runner, *verdicts, :rejudge],
       test_command: [nil, :text, *verdicts, :rejudge],
-      tests: [[], :globs, *verdicts],
+      tests: [[], :globs, *verdicts, :rerun],
       require: [nil, :text, *verdicts],
       coverage: [true, :coverage, *verdicts],
       load_time: [nil, [:choice, %w[all related skip]], *verdicts, :planner],

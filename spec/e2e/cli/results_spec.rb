@@ -33,6 +33,14 @@ RSpec.describe "the results of a run" do
       .to have_attributes(stdout: start_with("Killed"), stderr: including("trying").and(end_with("\n")))
   end
 
+  it "reruns a mutant against the tests that its run was given, unless others are named" do
+    project.write("spec/more_spec.rb", project.read("spec/shop_spec.rb").sub("discounted(6, 0)", "discounted(7, 1)"))
+    id = by_place(project.mutagen("run", "--tests", "spec/shop_spec.rb").report, "id").fetch("lib/shop.rb:7")
+    expect(project.mutagen("show", id, "--rerun"))
+      .to have_attributes(stdout: start_with("Survived"), stderr: including("only the tests in spec/shop_spec.rb"))
+    expect(project.mutagen("show", id, "--rerun", "--tests", "spec").stdout).to start_with("Killed")
+  end
+
   it "verifies saved verdicts, lists one that differs, and refuses stale ones" do
     survivor = by_place(project.mutagen("run").report, "id").fetch("lib/shop.rb:7")
     expect(project.mutagen("verify", "--sample", "2")).to exit_with(0)

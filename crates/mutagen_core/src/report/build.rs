@@ -29,6 +29,7 @@ impl Report {
                 format_version: FORMAT_VERSION,
                 run,
                 partial: false,
+                out_of_time: false,
                 sources: source_digests(catalog),
                 baseline: None,
                 unparsed: catalog.unparsed.clone(),
@@ -62,6 +63,11 @@ impl Report {
             mutation: findings.timings.judge_ms.round() as u64,
         };
         self.normalize();
+    }
+
+    /// Records that the time limit ended the run. That matters only if it left a mutant without a verdict.
+    pub fn mark_out_of_time(&mut self) {
+        self.mutagen.out_of_time = self.mutagen.partial;
     }
 
     /// The report's files that have since been edited, or that the catalog lacks.

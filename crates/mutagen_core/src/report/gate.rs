@@ -55,14 +55,24 @@ impl Report {
     }
 
     pub fn gate(&self) -> GateOutcome {
-        let gate = self.mutagen.run.gate;
         let all = self.tally();
-        if all.pending > 0 {
-            let total = all.judged() + all.pending;
-            return failed(format!("the run is incomplete, with {} of {total} mutants not judged", all.pending));
+        let unjudged = format!("{} of {} mutants not judged", all.pending, all.judged() + all.pending);
+        if all.pending == 0 {
+            self.gate_judged(&all)
+        } else if !self.mutagen.out_of_time {
+            failed(format!("the run is incomplete, with {unjudged}"))
+        } else if all.judged() == 0 {
+            failed(format!("the time limit came before any verdict, and left {unjudged}"))
+        } else {
+            let outcome = self.gate_judged(&all);
+            GateOutcome { message: format!("{} The time limit left {unjudged}.", outcome.message), ..outcome }
         }
+    }
+
+    fn gate_judged(&self, all: &Tally) -> GateOutcome {
+        let gate = self.mutagen.run.gate;
         if self.mutagen.baseline.is_none() || all.judged() == 0 {
-            return gate.judge_score(&all);
+            return gate.judge_score(all);
         }
         let rest = Tally::of(self.entries().map(|entry| entry.mutant).filter(|mutant| !mutant.mutagen.accepted));
         gate.judge_against_baseline(&rest, all.judged() - rest.judged())

@@ -24,6 +24,16 @@ impl Report {
         self.files.iter().flat_map(|(path, file)| file.mutants.iter().map(move |mutant| Entry { path, file, mutant }))
     }
 
+    /// The files of the tests that killed the mutant, then of those that reach it.
+    pub fn test_files_of(&self, mutant: &MutantReport) -> Vec<&str> {
+        let mut paths = Vec::new();
+        for id in mutant.killed_by.iter().chain(&mutant.covered_by) {
+            let holder = self.test_files.iter().find(|(_, file)| file.tests.iter().any(|test| test.id == *id));
+            paths.extend(holder.map(|(path, _)| path.as_str()).filter(|path| !paths.contains(path)));
+        }
+        paths
+    }
+
     /// Takes an id, or enough of its start to tell it from the others.
     pub fn find(&self, id: &str) -> Result<Entry<'_>, LookupError> {
         let matches: Vec<_> = self.entries().filter(|entry| entry.mutant.id.starts_with(id)).collect();

@@ -51,7 +51,8 @@ impl Part {
         if !(1..=shard.total).contains(&shard.index) {
             return Err(MergeError::Impossible(part.name()));
         }
-        if part.report.mutagen.partial { Err(MergeError::Partial(part.name())) } else { Ok(part) }
+        let interrupted = part.report.mutagen.partial && !part.report.mutagen.out_of_time;
+        if interrupted { Err(MergeError::Partial(part.name())) } else { Ok(part) }
     }
 
     fn name(&self) -> String {
@@ -158,6 +159,7 @@ fn join(mut merged: Report, shard: Report) -> Report {
     for (path, file) in shard.test_files {
         merged.test_files.entry(path).or_default().tests.extend(file.tests);
     }
+    merged.mutagen.out_of_time |= shard.mutagen.out_of_time;
     merged.mutagen.notices.extend(shard.mutagen.notices);
     merged.mutagen.set_aside.extend(shard.mutagen.set_aside);
     merged.mutagen.reused = merged.mutagen.reused.saturating_add(shard.mutagen.reused);

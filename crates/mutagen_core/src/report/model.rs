@@ -30,6 +30,9 @@ pub struct RunData {
     pub run: RunInfo,
     /// Some mutant is still `Pending`.
     pub partial: bool,
+    /// It is the time limit that left them so, and the gate applies to the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out_of_time: bool,
     /// Every file that was parsed, so that shards can be compared even where they share no file.
     pub sources: BTreeMap<String, Digest>,
     /// Identifies the baseline whose survivors are marked as accepted.

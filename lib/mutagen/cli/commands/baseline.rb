@@ -13,7 +13,7 @@ module Mutagen
 
           json, change = report.baseline(path, old)
           Files.write!(path, json)
-          console.warning("that run judged only some mutants, so other survivors were not added.") unless whole?(report)
+          warn_of_gaps(report)
           console.result("#{change}\nReview and commit #{path}. From now on a run fails on any other survivor.")
           0
         end
@@ -22,14 +22,15 @@ module Mutagen
 
         def path = settings.baseline || Settings::BASELINE
 
-        # The saved report serves unless the command asks for a run of its own, or the code has moved on.
+        # The saved report serves unless the command asks for a run of its own, the code has moved on, or it is less
+        # exact than the configuration asks.
         def current_report
           return named_report if arguments.first&.end_with?(".json")
           return saved_reports.latest! if settings.report
           return if arguments.any? || (flags.keys - %i[baseline config]).any?
 
           saved = saved_reports.latest
-          saved if saved && current?(saved)
+          saved if saved && exact_enough?(saved) && current?(saved)
         end
 
         def current?(report)
@@ -37,7 +38,17 @@ module Mutagen
             selector.again(report).changed_since(report).empty?
         end
 
-        def whole?(report) = run_of(report).values_at("scope", "sample", "shard") == ["project", nil, nil]
+        def warn_of_gaps(report)
+          console.warning("that run judged only some mutants, so other survivors were not added.") unless whole?(report)
+          console.warning("that run was quick, so the suite may kill some of its survivors.") if quick?(report)
+        end
+
+        def whole?(report)
+          !report.partial? && run_of(report).values_at("scope", "sample", "shard") == ["project", nil, nil]
+        end
+
+        def exact_enough?(report) = settings.quick || !quick?(report)
+        def quick?(report) = run_of(report).dig("settings", "quick")
 
         def run_of(report) = JSON.parse(report.run_json)
       end

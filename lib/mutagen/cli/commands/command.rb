@@ -9,6 +9,7 @@ module Mutagen
           @flags = flags
           @arguments = arguments
           @console = console
+          @started = Processes.now
         end
 
         private
@@ -31,17 +32,22 @@ module Mutagen
         end
 
         def judge(catalog)
-          catalog.pending? ? engine_for(catalog).run(likely_files: selector.changed_tests) : catalog.report
+          return catalog.report unless catalog.pending?
+
+          engine_for(catalog).run(likely_files: selector.changed_tests, started: @started)
         end
 
         # The status of a command that a signal cut short, or nil.
         def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
 
-        # Judges afresh, with the test runner of the saved report's run unless another is set.
-        def rejudge(catalog, saved, show_output: false)
+        # For commands that must not trade exactness for time, whatever the configuration says.
+        def exact_settings = settings.with(quick: false, time_limit: nil)
+
+        # The settings with those uses come from the saved report's run, unless they are given.
+        def settings_from(saved, *uses)
           recorded = saved ? JSON.parse(saved.run_json, symbolize_names: true)[:settings] : {}
-          inherited = recorded.slice(*Settings.names_for(:rejudge).reject { |name| settings.given?(name) })
-          engine_for(catalog, settings.with(**inherited)).verify(show_output: show_output)
+          names = uses.flat_map { |use| Settings.names_for(use) }.reject { |name| settings.given?(name) }
+          exact_settings.with(**recorded.slice(*names))
         end
 
         def one_argument(what)

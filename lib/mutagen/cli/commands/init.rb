@@ -57,7 +57,7 @@ module Mutagen
         end
 
         def test_runner_line
-          "test_runner: #{Engine::TestSuite.new(project, settings).framework}"
+          "test_runner: #{Project::TestSuite.new(project, settings).framework}"
         rescue ProjectError
           "# test_runner: rspec"
         end

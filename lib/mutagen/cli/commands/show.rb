@@ -19,10 +19,16 @@ module Mutagen
           return saved if saved&.find(id) && !settings.rerun
 
           catalog = selector.find([id])
-          return catalog.report unless settings.rerun && catalog.pending?
+          settings.rerun && catalog.pending? ? rerun(catalog, id, saved) : catalog.report
+        end
 
+        def rerun(catalog, id, saved)
+          chosen = settings_from(saved, :rejudge, :rerun)
+          if chosen.tests != settings.tests
+            console.note("Using only the tests in #{chosen.tests.join(", ")}, as that run did. --tests names others.")
+          end
           # The tests' output seldom ends its last line.
-          rejudge(catalog, saved, show_output: true).tap { console.note("") }
+          engine_for(catalog, chosen).rerun(test_files: saved&.test_files_of(id) || []).tap { console.note("") }
         end
       end
     end

@@ -13,7 +13,8 @@ module Mutagen
             return 0
           end
 
-          agreed, text = saved.compare(rejudge(catalog, saved), results.render_options)
+          fresh = engine_for(catalog, settings_from(saved, :rejudge)).verify
+          agreed, text = saved.compare(fresh, results.render_options)
           console.result(text)
           interrupted || (agreed ? 0 : 1)
         end

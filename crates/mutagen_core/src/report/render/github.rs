@@ -27,6 +27,8 @@ pub fn annotations(view: &View) -> String {
     let outcome = view.report.gate();
     if !outcome.passed {
         commands += &command("error", &[("title", "Mutagen".into())], &outcome.message);
+    } else if view.report.mutagen.out_of_time {
+        commands += &command("notice", &[("title", "Mutagen".into())], &outcome.message);
     }
     commands
 }

@@ -50,6 +50,13 @@ impl Report {
         markdown::render(&View::of(self), github::SUMMARY_BYTES)
     }
 
+    /// All that a reader must know to trust the verdicts, as terminal text.
+    pub fn notes(&self, options: &RenderOptions) -> String {
+        let mut out = terminal::Terminal::new(options);
+        text::notes(&mut out, &overview::notes(&View::of(self)));
+        out.finish()
+    }
+
     pub fn listing(&self, diffs: bool, options: &RenderOptions) -> String {
         listing::render(&View::of(self), diffs, options)
     }

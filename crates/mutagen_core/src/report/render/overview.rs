@@ -45,7 +45,9 @@ pub fn counts(tally: &Tally) -> String {
 
 /// "95% interval: 70.2% to 88.0%", if the run judged a sample.
 pub fn interval(report: &Report, tally: &Tally) -> Option<String> {
-    let (low, high) = tally.interval(report.mutagen.run.sample?.population)?;
+    // Those that were judged in time are no random draw.
+    let sample = report.mutagen.run.sample.filter(|_| !report.mutagen.out_of_time)?;
+    let (low, high) = tally.interval(sample.population)?;
     Some(format!("95% interval: {} to {}", percent(Some(low)), percent(Some(high))))
 }
 
@@ -62,6 +64,12 @@ pub fn score(report: &Report, tally: &Tally) -> Option<String> {
 pub fn notes(view: &View) -> Vec<String> {
     let data = &view.report.mutagen;
     let mut notes = selection_notes(view.report);
+    if data.out_of_time {
+        notes.push(format!(
+            "Time ran out with {} not judged. Survivors take longest, so the score may be too high.",
+            count(view.report.tally().pending, "mutant")
+        ));
+    }
     notes.extend(data.notices.iter().cloned());
     notes.extend(data.set_aside.iter().map(|aside| match view.tests(&[aside.test]).next() {
         Some(test) => format!("Set aside `{}` ({}): {}", test.name, test.place(), aside.reason),

@@ -35,7 +35,7 @@ pub fn render(view: &View) -> String {
                 "rules": operators.into_iter().map(rule).collect::<Value>(),
             } },
             "invocations": [{
-                "executionSuccessful": !report.mutagen.partial,
+                "executionSuccessful": !report.mutagen.partial || (report.mutagen.out_of_time && report.tally().judged() > 0),
                 "toolExecutionNotifications": notes.iter().map(notification).collect::<Value>(),
             }],
             "columnKind": "utf16CodeUnits",

@@ -8,6 +8,19 @@ fn load_error(bytes: &[u8]) -> String {
 }
 
 #[test]
+fn a_saved_report_knows_the_test_files_of_a_mutant_with_its_killer_first() {
+    let mut project = Project::with(&[Status::Killed]);
+    let [near, other, killer, _] = ["near", "other", "killer", "unrelated"].map(|name| project.test(name, 1));
+    project.findings.tests[2].file = "spec/z_spec.rb".into();
+    project.findings.tests[3].file = "spec/b_spec.rb".into();
+    let judgement = project.findings.judgements.get_mut("m0").unwrap();
+    (judgement.covered_by, judgement.killed_by) = (vec![near, other, killer], vec![killer]);
+
+    let report = saved_and_loaded(&project.report());
+    assert_eq!(report.test_files_of(report.find("m0").unwrap().mutant), ["spec/z_spec.rb", "spec/a_spec.rb"]);
+}
+
+#[test]
 fn a_mutant_has_the_schemas_keys_and_columns_in_utf16_units() {
     let mut project = Project::default();
     project.file("lib/a.rb", "\u{feff}f(\"😀\", 1)\r\n");

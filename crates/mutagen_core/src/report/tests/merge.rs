@@ -70,6 +70,19 @@ fn a_setting_that_a_shard_lacks_counts_as_not_set() {
 }
 
 #[test]
+fn quick_shards_merge_only_with_each_other() {
+    let mut mixed = shards();
+    mixed[1].1.mutagen.run.settings.insert("quick".into(), false.into());
+    assert_eq!(merge(mixed.clone()), merge(shards()));
+
+    mixed[2].1.mutagen.run.settings.insert("quick".into(), true.into());
+    assert_has(&merge(mixed.clone()).unwrap_err().to_string(), "quick is true, not false");
+
+    mixed.iter_mut().for_each(|(_, shard)| drop(shard.mutagen.run.settings.insert("quick".into(), true.into())));
+    assert!(merge(mixed).unwrap().mutagen.run.quick());
+}
+
+#[test]
 fn shards_that_share_a_mutant_are_refused() {
     assert_has(&refusal(|shards| shards[1].1.files = shards[0].1.files.clone()), "both hold mutant");
 }

@@ -8,6 +8,7 @@ mod json;
 mod merge;
 mod properties;
 mod text;
+mod time_limit;
 
 use std::collections::HashSet;
 

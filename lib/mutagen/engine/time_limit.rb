@@ -1,0 +1,20 @@
+# frozen_string_literal: true
+
+module Mutagen
+  class Engine
+    # Divides a command's time between running tests and what must follow: clean-up, the cache and the reports.
+    class TimeLimit
+      # A tenth of the limit is held back, within these seconds.
+      RESERVE = (2.0..30.0)
+
+      def initialize(seconds, started)
+        @seconds = seconds
+        @started = started
+      end
+
+      # Asked once the sources and the cache are read. Writing them out grows with the project as reading did, so as
+      # much time again is held back.
+      def seconds_for_tests(now = Processes.now) = @seconds - (@seconds / 10).clamp(RESERVE) - (2 * (now - @started))
+    end
+  end
+end
