@@ -22,11 +22,12 @@ module MutagenWorker
       # `last` also gets what `first` returned. Names that the owner does not define itself are left alone.
       def around(owner, names, first, last)
         names.each do |name|
-          visibility = %i[public protected private].find { owner.__send__(:"#{_1}_method_defined?", name, false) }
-          next if visibility.nil? || owner.instance_method(name).source_location&.first == __FILE__
+          method = own_method(owner, name)
+          next if method.nil? || method.source_location&.first == __FILE__
 
+          visibility = %i[public protected private].find { owner.__send__(:"#{_1}_method_defined?", name) }
           WATCHERS << first << last
-          wrap(owner, name, WATCHERS.size - 2)
+          wrap(owner, name, method, WATCHERS.size - 2)
           owner.__send__(visibility, name)
         end
       end
@@ -50,9 +51,21 @@ module MutagenWorker
 
       private
 
-      def wrap(owner, name, index)
+      # Not that of a prepended module, whose `super` would come back to the wrapper.
+      def own_method(owner, name)
+        return unless owner.method_defined?(name) || owner.private_method_defined?(name)
+
+        method = owner.instance_method(name)
+        prepended = owner.ancestors.take_while { |ancestor| !ancestor.equal?(owner) }
+        method = method.super_method while method && prepended.include?(method.owner)
+        method if method&.owner.equal?(owner)
+      end
+
+      def wrap(owner, name, method, index)
         original = :"__mutagen_#{index}"
-        owner.alias_method(original, name)
+        owner.define_method(original, method)
+        # Ruby warns of a redefinition unless the method has an alias.
+        owner.alias_method(name, name) if owner.instance_method(name) == method
         owner.__send__(:private, original)
         owner.module_eval(<<~RUBY, __FILE__, __LINE__ + 1) # rubocop:disable Style/DocumentDynamicEvalDefinition
           def #{name}(*arguments, &block)
