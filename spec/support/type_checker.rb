@@ -27,13 +27,18 @@ class TypeChecker
     name = Module.instance_method(:name).bind_call(holder)
     return unless name && @namespaces.include?(name[/\w+/].downcase)
 
-    nested = holder.constants(false).reject { holder.autoload?(_1) }.map { holder.const_get(_1) }.grep(Module)
-    [holder, *nested].select { declarations.modules.key?(_1.name) }.each do |declared|
+    [holder, *loaded_modules_in(holder)].select { declarations.modules.key?(_1.name) }.each do |declared|
       tester.install!(declared, sample_size: 100, unchecked_classes: [])
     end
   end
 
   private
+
+  # A constant whose file is being autoloaded is listed before it is defined.
+  def loaded_modules_in(holder)
+    names = holder.constants(false).select { !holder.autoload?(_1) && holder.const_defined?(_1, false) }
+    names.map { holder.const_get(_1) }.grep(Module)
+  end
 
   # Most spec files load none of the gem, and so need not wait for RBS.
   def declarations
