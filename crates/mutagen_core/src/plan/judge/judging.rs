@@ -1,4 +1,4 @@
-//! Hands the mutants out to the jobs, and iterations their trials into judgements.
+//! Hands the mutants out to the jobs, and turns their trials into judgements.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -24,7 +24,7 @@ pub struct Judging {
     queue: VecDeque<MutantTrial>,
     /// By job: the trial that it is on, and the seconds spent on it.
     open: HashMap<usize, (MutantTrial, f64)>,
-    /// Mutants by the test that killed them, in case it iterations out to be flaky.
+    /// Mutants by the test that killed them, in case it turns out to be flaky.
     kills: HashMap<TestId, Vec<usize>>,
     final_control: FinalControl,
     /// Survivors in the cache that no change has given a test to face.
