@@ -6,8 +6,9 @@ module Mutagen
   # Gets verdicts for a catalog's mutants: from the cache, or by carrying out the planner's commands.
   class Engine
     {
-      CacheFiles: "cache_files", Commands: "commands", Dispatcher: "dispatcher", Leftovers: "leftovers",
-      Planner: "planner", Progress: "progress", Stopwatch: "stopwatch", TimeLimit: "time_limit"
+      CacheFiles: "cache_files", CacheInputs: "cache_inputs", Commands: "commands", Dispatcher: "dispatcher",
+      Leftovers: "leftovers", Planner: "planner", Progress: "progress", Stopwatch: "stopwatch",
+      TimeLimit: "time_limit"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 
     # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.

@@ -1,11 +1,10 @@
 //! `Mutagen::Core::Planner`, and `Mutagen::Core::StoredCache`, which it may start from.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
-use mutagen_core::cache::snapshot::Snapshot;
-use mutagen_core::cache::stored::Stored;
-use mutagen_core::cache::verdicts::Cache;
+use mutagen_core::cache::verdicts::{Cache, Found};
 use mutagen_core::model::codebase::Codebase;
 use mutagen_core::plan;
 use mutagen_core::syntax::Source;
@@ -16,40 +15,43 @@ use crate::catalog::Catalog;
 use crate::report::Report;
 
 #[magnus::wrap(class = "Mutagen::Core::StoredCache", free_immediately)]
-struct StoredCache(Cell<Option<Result<Stored, &'static str>>>);
+struct StoredCache(Cell<Option<Found>>);
 
 #[magnus::wrap(class = "Mutagen::Core::Planner", free_immediately)]
 struct Planner(RefCell<plan::Planner>);
 
 impl StoredCache {
-    /// The cache, and the files outside the project that it depends on.
-    fn read(document: RString, log: RString) -> Result<(Self, Vec<String>), Error> {
+    /// The cache, the names of the inputs that it depends on, and for one of format 1 its files outside the project.
+    fn read(document: RString, log: RString) -> Result<(Self, Vec<String>, Option<Vec<String>>), Error> {
         guard(|| {
-            let stored = Stored::read(&bytes(document), &bytes(log));
-            let outside_files = stored.as_ref().map(|stored| stored.outside_files.clone()).unwrap_or_default();
-            Ok((Self(Cell::new(Some(stored))), outside_files))
+            let found = Found::read(&bytes(document), &bytes(log));
+            let outside_files = if let Found::Old(old) = &found { Some(old.outside_files.clone()) } else { None };
+            let input_names = found.input_names();
+            Ok((Self(Cell::new(Some(found))), input_names, outside_files))
         })
     }
 }
 
 impl Planner {
-    /// `sources` and `tests` are pairs of a path and its bytes; `inputs` has the digests of everything else.
+    /// `sources`, `tests` and `texts` are pairs of a name and its bytes; `today` has the digests of everything else.
     fn new(
         catalog: &Catalog,
         settings: String,
         sources: RArray,
         tests: RArray,
         stored: Option<&StoredCache>,
-        inputs: String,
+        today: String,
+        texts: RArray,
     ) -> Result<Self, Error> {
         guard(|| {
-            let codebase = Codebase::new(&catalog.catalog, &catalog.selected, sources_in(sources)?);
-            let tests = sources_in(tests)?;
-            let cache = match stored.and_then(|stored| stored.0.take()) {
-                Some(stored) => Cache::open(stored, Snapshot::of(&codebase, &tests, from_json(&inputs)?), &codebase),
-                None => Cache::default(),
+            let (sources, tests) = (sources_in(sources)?, sources_in(tests)?);
+            let mut codebase = Codebase::new(&catalog.catalog, &catalog.selected, sources, tests);
+            codebase.texts = texts_in(texts)?;
+            let kept = match stored.and_then(|stored| stored.0.take()) {
+                Some(found) => Cache::open(found, from_json(&today)?, &codebase),
+                None => Default::default(),
             };
-            Ok(Self(RefCell::new(plan::Planner::new(from_json(&settings)?, codebase, tests, cache))))
+            Ok(Self(RefCell::new(plan::Planner::new(from_json(&settings)?, codebase, kept))))
         })
     }
 
@@ -61,19 +63,23 @@ impl Planner {
         self.with(|planner| to_json(planner.run.status()))
     }
 
-    /// Pairs of a real path and its switched code, the number of probes, and the probes of methods.
+    /// Pairs of a real path and its switched code, the number of probes, and the probes of units.
     fn instrumented(ruby: &Ruby, this: &Self) -> Result<(RArray, usize, Vec<u32>), Error> {
         this.with(|planner| {
             let files = planner.run.codebase.instrumented().into_iter();
             let files = files.map(|(path, code)| (planner.run.settings.real_path(path), ruby.str_from_slice(&code)));
-            let method_probes = planner.run.codebase.methods.iter().map(|method| method.probe).collect();
-            Ok((ruby.ary_from_iter(files), planner.run.codebase.probe_count(), method_probes))
+            let unit_probes = planner.run.codebase.units.iter().map(|unit| unit.probe).collect();
+            Ok((ruby.ary_from_iter(files), planner.run.codebase.probe_count(), unit_probes))
         })
     }
 
-    fn spliced(ruby: &Ruby, this: &Self, mutant: usize) -> Result<RString, Error> {
+    /// Pairs of a real path and its code with those mutants' edits.
+    fn spliced(ruby: &Ruby, this: &Self, mutants: Vec<usize>) -> Result<RArray, Error> {
         this.with(|planner| {
-            Ok(ruby.str_from_slice(&planner.run.codebase.spliced(&planner.run.codebase.mutants[mutant])))
+            let files = planner.run.codebase.spliced(&mutants).into_iter();
+            Ok(ruby.ary_from_iter(
+                files.map(|(path, code)| (planner.run.settings.real_path(path), ruby.str_from_slice(&code))),
+            ))
         })
     }
 
@@ -85,18 +91,26 @@ impl Planner {
         self.with(|planner| planner.record(job, from_json(&event)?, &bytes(journal)).map_err(internal_error))
     }
 
-    fn outside_files(&self) -> Result<Vec<String>, Error> {
-        self.with(|planner| Ok(planner.run.outside_files()))
+    /// The names of all the inputs, of those that have no digest yet, and the files that the tests wrote.
+    fn inputs(&self) -> Result<String, Error> {
+        self.with(|planner| {
+            let (cache, written) = (&planner.run.cache, planner.run.written_files());
+            to_json((Vec::from_iter(cache.input_names()), cache.new_inputs(), written))
+        })
     }
 
-    fn add_outside_files(&self, digests: String) -> Result<(), Error> {
-        self.with(|planner| from_json(&digests).map(|digests| planner.run.cache.add_outside_files(digests)))
+    fn set_inputs(&self, digests: String, texts: RArray) -> Result<(), Error> {
+        self.with(|planner| {
+            planner.run.cache.set_inputs(from_json(&digests)?);
+            planner.run.codebase.texts.extend(texts_in(texts)?);
+            Ok(())
+        })
     }
 
     /// `meanwhile` is what is now on disk.
     fn cache_document(ruby: &Ruby, this: &Self, meanwhile: Option<&StoredCache>) -> Result<RString, Error> {
         this.with(|planner| {
-            Ok(ruby.str_from_slice(&planner.run.cache_bytes(meanwhile.and_then(|stored| stored.0.take()?.ok()))))
+            Ok(ruby.str_from_slice(&planner.run.cache_bytes(meanwhile.and_then(|stored| stored.0.take()))))
         })
     }
 
@@ -117,9 +131,13 @@ impl Planner {
     }
 }
 
-fn sources_in(files: RArray) -> Result<Vec<Source>, Error> {
+fn texts_in(files: RArray) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     let files = files.into_iter().map(<(String, RString)>::try_convert);
-    files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content)))).collect()
+    files.map(|file| file.map(|(name, content)| (name, bytes(content)))).collect()
+}
+
+fn sources_in(files: RArray) -> Result<Vec<Source>, Error> {
+    Ok(texts_in(files)?.into_iter().map(|(path, content)| Source::new(path, content)).collect())
 }
 
 fn to_json(value: impl Serialize) -> Result<String, Error> {
@@ -131,14 +149,14 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     stored.define_singleton_method("read", function!(StoredCache::read, 2))?;
 
     let planner = define_class::<Planner>(ruby, core, "Planner")?;
-    planner.define_singleton_method("new", function!(Planner::new, 6))?;
+    planner.define_singleton_method("new", function!(Planner::new, 7))?;
     planner.define_method("status", method!(Planner::status, 0))?;
     planner.define_method("instrumented", method!(Planner::instrumented, 0))?;
     planner.define_method("spliced", method!(Planner::spliced, 1))?;
     planner.define_method("next", method!(Planner::next, 1))?;
     planner.define_method("record", method!(Planner::record, 3))?;
-    planner.define_method("outside_files", method!(Planner::outside_files, 0))?;
-    planner.define_method("add_outside_files", method!(Planner::add_outside_files, 1))?;
+    planner.define_method("inputs", method!(Planner::inputs, 0))?;
+    planner.define_method("set_inputs", method!(Planner::set_inputs, 2))?;
     planner.define_method("cache_document", method!(Planner::cache_document, 1))?;
     planner.define_method("cache_log", method!(Planner::cache_log, 0))?;
     planner.define_method("stats", method!(Planner::stats, 0))?;

@@ -6,35 +6,35 @@ module Mutagen
     # so that even SIGKILL loses none.
     class CacheFiles
       def initialize(project, settings, suite, progress, enabled:)
-        @project = project
         @settings = settings
-        @suite = suite
         @progress = progress
         @enabled = enabled
         @path = project.path(settings.cache_path)
+        @inputs = CacheInputs.new(project, settings, suite, [@path, log_path, *settings.own_files])
       end
 
       def enabled? = @enabled
 
-      # The stored cache, and the digests of all that it must be compared with but the sources and tests.
+      # The stored cache, and the digests and texts of all that it must be compared with but the sources and tests.
       def open(source_paths)
-        return [nil, {}] unless enabled?
+        return [nil, {}, []] unless enabled?
 
-        @inputs = Project::Format1Inputs.new(@project, outputs)
         @found = read_both
-        stored, outside_files = Core::StoredCache.read(*@found)
-        [stored, { **@inputs.digests(source_paths + @suite.known_files), **outside(outside_files), **setting_digests }]
+        stored, names, outside_files = Core::StoredCache.read(*@found)
+        [stored, *@inputs.today(source_paths, names, outside_files)]
       end
 
-      # Once the trace is known.
+      # The planner needs them with no cache too, to find the tests that can see a declaration.
+      def add_new_inputs(run) = @inputs.add_new(run)
+
+      # Each time a trace is known.
       def start(run)
         return unless enabled?
 
-        require "pathname"
-        files = run.outside_files.map { |path| Pathname(path).relative_path_from(@project.root).to_s }
-        run.add_outside_files(JSON.generate(outside(files)))
         @started = true
+        add_new_inputs(run)
         writing do
+          @log&.close
           replace(run.cache_document(nil))
           @log = File.open(log_path, "ab")
         end
@@ -48,7 +48,8 @@ module Mutagen
       def finish(run)
         return unless @started
 
-        changed = @inputs.changed_files
+        add_new_inputs(run)
+        changed = @inputs.changed_by_others(run)
         return writing { undo(changed) } if changed.any?
 
         meanwhile, = Core::StoredCache.read(*read_both)
@@ -59,17 +60,7 @@ module Mutagen
 
       def log_path = "#{@path}.log"
 
-      def outputs = [@path, log_path, *@settings.own_files]
-
       def read_both = [@path, log_path].map { |path| File.file?(path) ? Files.read(path, "the cache") : "" }
-
-      def outside(files) = files.to_h { |file| [file, @inputs.digest_of(file)] }
-
-      def setting_digests
-        values = @settings.values_for(:cache)
-        values.merge(test_runner: @suite.framework, coverage: @settings.coverage != false)
-              .to_h { |name, value| ["the setting #{name}", Core.digest([JSON.generate([value])])] }
-      end
 
       def replace(document)
         Files.write(@path, document)

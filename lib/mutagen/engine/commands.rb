@@ -50,15 +50,17 @@ module Mutagen
 
       private
 
-      def boot(_job)
-        @boot = Processes::BootProcess.new(@launcher, @settings.boot_timeout)
+      def boot(_job, skipped_files:)
+        @jobs&.each(&:reset)
+        @scratch.dump("manifest", @manifest.merge(skipped_files: absolute(skipped_files)))
+        @stopwatch.lap(:judge)
         @boot.start
         seconds = @stopwatch.lap(:boot)
-        @jobs = Array.new(possible_jobs) do |number|
-          Processes::Job.new(number, launcher: @launcher, boot: @boot, settings: @settings)
-        end
-        @leftovers = Leftovers.new(@project)
+        @jobs ||= make_jobs
+        @leftovers ||= Leftovers.new(@project)
         [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @suite.notes } }, setup_lines]
+      rescue ProjectError
+        skipped_files.empty? ? raise : ["boot_failed", setup_lines]
       end
 
       def start_slot(job) = [{ slot_started: { threads: job.start } }, setup_lines]
@@ -69,22 +71,25 @@ module Mutagen
         DONE
       end
 
-      def start_trace(_job, tests:, jobs:)
+      def start_trace(_job, tests:, jobs:, files:)
         @stopwatch.lap(:boot)
-        @progress.tracing(tests, jobs)
+        @progress.tracing(tests, jobs, files)
         DONE
       end
 
       def run(job, task:)
         started = Processes.now
-        journal, ending = job.carry_out(task, task[:splice] && @planner.core.spliced(task[:splice]))
-        [{ ran: { ending: ending, seconds: Processes.now - started, left_files: @leftovers.any? } }, journal]
+        spliced = task[:splices].empty? ? [] : @planner.core.spliced(task[:splices])
+        journal, ending = job.carry_out(task.merge(skipped_files: absolute(task[:skipped_files])), spliced)
+        [{ ran: { ending: ending, seconds: Processes.now - started, at: @stopwatch.total, left_files: @leftovers.any? } },
+         journal]
       end
 
       def tidy(_job) = [{ tidied: { moved_files: @leftovers.tidy } }, ""]
 
       def end_trace(_job, plan:)
         @leftovers.trace_ended
+        @cache.add_new_inputs(@planner.core)
         @scratch.dump("plan", plan)
         ["done", setup_lines]
       end
@@ -102,8 +107,7 @@ module Mutagen
       def start_judging(_job, forecast:)
         @stopwatch.lap(:trace)
         @cache.start(@planner.core)
-        @progress.reuse(@planner.status) if @cache.enabled?
-        @progress.judging(forecast, @jobs.size)
+        @progress.judging(forecast, @jobs.size, (@planner.status if @cache.enabled?))
         DONE
       end
 
@@ -115,7 +119,8 @@ module Mutagen
         manifest = @suite.manifest
         @scratch = Processes::Scratch.new
         @launcher = Processes::Launcher.new(@project, @scratch, show_output: show_output)
-        @scratch.dump("manifest", manifest.merge(code_manifest, project_manifest, show_output: show_output))
+        @boot = Processes::BootProcess.new(@launcher, @settings.boot_timeout)
+        @manifest = manifest.merge(code_manifest, project_manifest, show_output: show_output, observe: true)
         @stopwatch.lap(:prepare)
       end
 
@@ -130,6 +135,14 @@ module Mutagen
         by_command = !@settings.test_command.nil?
         { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
           bundle: !@project.gemfile.nil? && !by_command }
+      end
+
+      def absolute(files) = files.map { |file| @project.path(file) }
+
+      def make_jobs
+        Array.new(possible_jobs) do |number|
+          Processes::Job.new(number, launcher: @launcher, boot: @boot, settings: @settings)
+        end
       end
 
       def possible_jobs

@@ -10,11 +10,12 @@ module Mutagen
         @project = project
         @catalog = catalog
         sources = project.source_paths - suite.known_files
-        stored, inputs = cache.open(sources | catalog.paths)
+        stored, today, texts = cache.open(sources | catalog.paths)
+        today[:keeps_settings] = %i[trace rerun].include?(purpose)
         options = options_for(settings, sources | catalog.paths)
-                  .merge(purpose: purpose, likely_files: likely_files, verify: purpose == :verify)
+                  .merge(purpose: purpose, suite_files: suite.files, likely_files: likely_files)
         @core = Core::Planner.new(catalog, JSON.generate(options), read(sources - catalog.paths),
-                                  read(suite.known_files), stored, JSON.generate(inputs))
+                                  read(suite.known_files), stored, JSON.generate(today), texts)
       end
 
       def status = parse(core.status)

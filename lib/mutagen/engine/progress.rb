@@ -32,13 +32,24 @@ module Mutagen
         note("Mutants kept tests from removing #{files.uniq.first(3).join(", ")}; moved to #{Leftovers::KEPT_IN}.")
       end
 
-      def tracing(tests, jobs) = note("Tracing #{count(tests, "test")} on #{count(jobs, "job")}.")
+      # `files` says how many test files a round runs, and of how many, if it does not run all.
+      def tracing(tests, jobs, files)
+        clear
+        @shown_at = nil
+        which = " from the #{files.first} likely files of #{files.last}" if files
+        note("Tracing #{count(tests, "test")}#{which} on #{count(jobs, "job")}.")
+      end
 
-      def judging(forecast, jobs)
+      # `status` is the planner's, if there is a cache to speak of.
+      def judging(forecast, jobs, status)
+        return if status && status[:counts].empty?
+
+        reuse(status) if status && !@total
         @total = forecast[:mutants]
         @expected = forecast[:seconds] / jobs
         @started = @shown_at = Processes.now
-        note("Judging #{count(@total, "mutant")}; expected time about #{duration(@expected)}.")
+        what = forecast[:kills_only] ? "Trying the likely tests on" : "Judging"
+        note("#{what} #{count(@total, "mutant")}; expected time about #{duration(@expected)}.")
         note(advice(forecast)) if @expected > LONG_RUN_SECONDS
       end
 

@@ -9,7 +9,7 @@ module Mutagen
 
       def initialize
         @laps = Hash.new(0.0)
-        @last = Processes.now
+        @started = @last = Processes.now
       end
 
       # Adds the time since the last lap to the phase, and returns it.
@@ -19,6 +19,8 @@ module Mutagen
         @laps[phase] += seconds
         seconds
       end
+
+      def total = Processes.now - @started
 
       def timings
         { setup_ms: laps[:prepare] + laps[:boot], trace_ms: laps[:trace], judge_ms: laps[:judge] }

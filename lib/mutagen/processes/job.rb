@@ -16,10 +16,10 @@ module Mutagen
         @hosts = {}
       end
 
-      # Returns the child's journal, and how it ended. `code` is the edited file of a spliced mutant.
-      def carry_out(task, code)
+      # Returns the child's journal, and how it ended. `spliced` has the path and the code of each edited file.
+      def carry_out(task, spliced)
         ending = begin
-          supervise(task, start_child(task, code))
+          supervise(task, start_child(task, spliced))
         rescue Channel::Broken => e
           dismiss(task[:host])
           { lost: e.message }
@@ -43,10 +43,16 @@ module Mutagen
       # Returns whether the tests passed, and the journal.
       def prime(tests)
         @priming = { prime: tests, journal: @scratch.path("priming-#{number}") }
-        [host("primed") && true, @scratch.read("priming-#{number}")]
+        [host("primed") && true, @scratch.take("priming-#{number}")]
       rescue Channel::Broken
         dismiss("primed")
         [false, ""]
+      end
+
+      # Before another boot.
+      def reset
+        @hosts.each_key.to_a.each { |kind| dismiss(kind) }
+        @warm = false
       end
 
       def dismiss_slots = %w[primed slot].each { |kind| dismiss(kind) }
@@ -69,22 +75,23 @@ module Mutagen
 
       def journal_name = "journal-#{number}"
 
-      def start_child(task, code)
+      def start_child(task, spliced)
         # A fresh process runs the suite's hooks, which may want a port that the slot holds.
         dismiss_slots if task[:host] == "fresh"
-        command = { task: for_worker(task, code) }
+        command = { task: for_worker(task, spliced) }
         reply = host(task[:host]).ask(command, within: @patience)
         return reply.fetch(:child) unless reply[:too_late]
 
         dismiss(task[:host])
-        start_child(task, code)
+        start_child(task, spliced)
       end
 
-      def for_worker(task, code)
-        file = task[:file]&.b
-        splice = code && [file, @scratch.write("spliced-#{number}.rb", code)]
-        task.merge(journal: @scratch.path(journal_name), splice: splice,
-                   pause: task[:host] == "fresh" ? :start : file)
+      def for_worker(task, spliced)
+        splices = spliced.each_with_index.to_h do |(path, code), index|
+          [path.b, @scratch.write("spliced-#{number}-#{index}.rb", code)]
+        end
+        task.merge(journal: @scratch.path(journal_name), splices: splices,
+                   pause: task[:host] == "fresh" ? :start : task[:file]&.b)
       end
 
       def supervise(task, pid)

@@ -5,6 +5,8 @@ module Mutagen
     # Starts and stops the processes of a run, and has the reaper keep track of them.
     class Launcher
       WORKER = File.expand_path("../worker", __dir__)
+      # The descriptor on which a mutant's child finds the user's terminal. See MutagenWorker::Child.
+      SHOWN_OUTPUT = 9
 
       attr_reader :scratch, :reaper
 
@@ -22,10 +24,9 @@ module Mutagen
       # Returns its channel. What it prints goes to `log`, if one is named.
       def start(*role, within:, log: nil)
         channel = open_channel
-        output = log || (@show_output ? :err : File::NULL)
+        streams = { in: File::NULL, %i[out err] => log || File::NULL, **(@show_output ? { SHOWN_OUTPUT => :err } : {}) }
         channel.pid = Process.spawn(environment, RbConfig.ruby, "#{WORKER}/start.rb", scratch.root, channel.path, *role,
-                                    chdir: @project.root, in: File::NULL, %i[out err] => output, pgroup: true,
-                                    unsetenv_others: true)
+                                    chdir: @project.root, pgroup: true, unsetenv_others: true, **streams)
         Process.detach(channel.pid)
         greet(channel, within: within)
       end

@@ -46,12 +46,6 @@ module Mutagen
 
       def digest_of(file) = Core.digest([read(file)])
 
-      # Also one that was changed and changed back.
-      def changed_files
-        now = stamps
-        (now.keys | @stamps.keys).reject { |file| now[file] == @stamps[file] }
-      end
-
       private
 
       def read(file)

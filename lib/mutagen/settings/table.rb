@@ -6,6 +6,7 @@ module Mutagen
     # `reader` is the method of Values that reads what the user typed, with any further arguments. `uses` are among:
     #
     #   :cache      Cached verdicts are dropped when it changes.
+    #   :map        So is all that the test map knows.
     #   :merge      A report records it, and `merge` refuses shards that differ in it.
     #   :mutation   It decides which mutants a file has.
     #   :selection  It chooses among those mutants. Reports describe the choice, and `merge` compares that.
@@ -19,8 +20,8 @@ module Mutagen
     verdicts = %i[cache merge]
 
     TABLE = {
-      include: [nil, :globs],
-      exclude: [nil, :globs],
+      include: [nil, :globs, :map],
+      exclude: [nil, :globs, :map],
       operators: [[], :operators, :mutation, :merge],
       disabled_filters: [[], :names, :mutation, :merge],
       skip_calls: [[], :words, :mutation, :merge],
@@ -34,10 +35,10 @@ module Mutagen
       seed: [0, :seed, :selection],
       shard: [nil, :shard, :selection],
 
-      test_runner: [nil, :test_runner, *verdicts, :rejudge],
-      test_command: [nil, :text, *verdicts, :rejudge],
-      tests: [[], :globs, *verdicts, :rerun],
-      require: [nil, :text, *verdicts],
+      test_runner: [nil, :test_runner, *verdicts, :map, :rejudge],
+      test_command: [nil, :text, *verdicts, :map, :rejudge],
+      tests: [[], :globs, *verdicts, :map, :rerun],
+      require: [nil, :text, *verdicts, :map],
       coverage: [true, :coverage, *verdicts],
       load_time: [nil, [:choice, %w[all related skip]], *verdicts, :planner],
       ignore_failing: [false, :boolean, *verdicts, :planner, :rejudge],

@@ -19,7 +19,7 @@ module MutagenWorker
       end
     end
 
-    attr_reader :app, :framework, :sources, :manifest, :observer, :class_usage
+    attr_reader :app, :framework, :sources, :manifest, :observer
 
     def initialize(scratch)
       @scratch = scratch
@@ -29,6 +29,7 @@ module MutagenWorker
       @app = build_app
       require_relative "frameworks/#{manifest[:framework]}"
       @framework = Frameworks.const_get(manifest[:framework].capitalize).new(manifest)
+      @skipped = manifest[:skipped_files].to_h { |file| [file, true] }
       @observer = Observer.new(manifest, scratch, sources)
     end
 
@@ -41,17 +42,25 @@ module MutagenWorker
     def first_boot = @first_boot ||= read("first-boot")
 
     def record_first_boot
-      File.binwrite("#{@scratch}/first-boot", Marshal.dump({ keys: framework.keys, files: sources.asked_for }))
+      homes = framework.describe[:tests].map { |test| test[:files].last }
+      File.binwrite("#{@scratch}/first-boot",
+                    Marshal.dump({ keys: framework.keys, homes: homes, files: sources.asked_for }))
     end
+
+    # Test files that this process is not to load, if it has yet to.
+    def skip(files) = files.each { |file| @skipped[file] = true }
+
+    # The tests of the first boot that this one should have too.
+    def expected_keys = first_boot[:keys].zip(first_boot[:homes]).filter_map { |key, home| key unless @skipped[home] }
 
     # Given a slot, it boots on that slot's databases.
     def boot(slot = nil)
       observer.before_boot
       app.before_boot(slot)
       Bundling.during { set_up_bundle } if manifest[:bundle]
-      framework.load { require manifest[:require] if manifest[:require] }
+      framework.load(@skipped) { require manifest[:require] if manifest[:require] }
       app.after_boot
-      @class_usage = ClassUsage.new
+      ClassUsage.new.watch
     end
 
     # Runs the block between the suite's before and after hooks, on the slot's databases.

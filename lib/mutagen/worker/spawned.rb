@@ -14,7 +14,7 @@ module MutagenWorker
       # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
       # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
       def invite(scratch, journal, task, home)
-        message = [Marshal.dump(task.slice(:trace, :switch, :splice).merge(journal: journal.path,
+        message = [Marshal.dump(task.slice(:trace, :switches, :splices).merge(journal: journal.path,
                                                                            home: home))].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
@@ -34,7 +34,7 @@ module MutagenWorker
         journal = Journal.new(task[:journal])
         sources = Sources.new(manifest[:sources])
         sources.before_load = ->(_path) { keep_lockfile } unless task[:trace]
-        sources.splice(*task[:splice], journal) if task[:splice]
+        sources.splice(task[:splices], journal) unless task[:trace]
         recorder_for(task, manifest).attach(journal, spawned: true)
         observe(manifest, scratch, sources, task)
         join_slot(scratch, manifest)
@@ -71,7 +71,7 @@ module MutagenWorker
       def recorder_for(task, manifest)
         return Tracer.new(manifest[:probe_count]) if task[:trace]
 
-        Switch.new(manifest[:method_probes]).tap { |switch| switch.activate(*task[:switch]) if task[:switch] }
+        Switch.new(manifest[:method_probes]).tap { |switch| switch.activate(task[:switches]) }
       end
     end
   end

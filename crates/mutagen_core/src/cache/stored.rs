@@ -1,59 +1,45 @@
 //! The cache's two files: one JSON document, and a log of the verdicts reached since it was written.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
+use super::packing::PackedFootprints;
+use super::packing::from_gaps;
+use super::packing::to_gaps;
 use super::snapshot::Snapshot;
 use crate::digest::Digest;
-use crate::model::codebase::MethodId;
-use crate::model::findings::Judgement;
-use crate::model::trace::{PastKillers, TracedTest};
+use crate::model::footprint::Footprint;
+use crate::model::test_map::TestMap;
+use crate::model::trace::PastKillers;
 
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
-/// What must stay the same for a verdict to stand, besides the mutant's own method and `Snapshot::shared`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Dependencies {
-    Everything,
-    /// The tests that ran up to the failure, and the methods that they ran with the mutant active.
-    Kill {
-        methods: Vec<MethodId>,
-        test_files: Vec<String>,
-    },
-    /// The methods that ran only with the mutant active. A change to a test, or to a method in its trace, means that
-    /// the mutant has to face that test again, but not the others.
-    Survival {
-        detours: Vec<MethodId>,
-        wide: bool,
-    },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
-    pub judgement: Judgement,
-    pub method: Option<MethodId>,
-    pub dependencies: Dependencies,
-    pub generation: u32,
-}
-
+/// Units go by their places in its own snapshot.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Stored {
-    pub mutagen_cache: u32,
     /// Goes up whenever the project has changed.
     pub generation: u32,
     pub snapshot: Snapshot,
-    /// Relative to the project.
-    pub outside_files: Vec<String>,
-    /// Methods that can affect tests that never run them.
-    #[serde(rename = "far_reaching")]
-    pub leaking_methods: BTreeSet<MethodId>,
-    pub tests: Vec<TracedTest>,
+    /// The digests of the files, listings and variables that were used, by the names of their uses.
+    pub inputs: BTreeMap<String, Digest>,
+    /// A test failed, and the run ended before it knew whether it does in the whole suite.
+    pub may_be_red: bool,
     pub set_aside: Vec<(Digest, String)>,
     pub notices: Vec<String>,
-    pub entries: HashMap<Digest, Entry>,
+    pub entries: BTreeMap<Digest, Entry>,
     pub killers: PastKillers,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Document<Verdicts, Map> {
+    mutagen_cache: u32,
+    verdicts: Verdicts,
+    map: Map,
+    /// Those of the map's tests, and then those of the entries.
+    footprints: PackedFootprints,
+    symbols: Vec<u32>,
 }
 
 /// A line of the log. An entry of `None` takes a verdict back.
@@ -62,36 +48,50 @@ struct Logged {
     /// Of the document that it adds to; another run may have replaced that.
     state: Digest,
     key: Digest,
-    entry: Option<Entry>,
+    entry: Option<(Entry, Footprint)>,
 }
 
 impl Stored {
-    /// `Err` says why there is nothing to go on.
-    pub fn read(document: &[u8], log: &[u8]) -> Result<Self, &'static str> {
-        if document.is_empty() {
-            return Err("there is no cache yet");
+    /// `None` if it is damaged, or of another format.
+    pub fn read(document: &[u8], log: &[u8]) -> Option<(Self, TestMap)> {
+        let document: Document<Self, TestMap> = serde_json::from_slice(document).ok()?;
+        let Document { mutagen_cache: FORMAT_VERSION, verdicts: mut stored, mut map, footprints, symbols } = document
+        else {
+            return None;
+        };
+        let mut footprints = footprints.unpack()?.into_iter();
+        let tests = map.tests.iter_mut().map(|test| &mut test.footprint);
+        for footprint in tests.chain(stored.entries.values_mut().map(|entry| &mut entry.footprint)) {
+            *footprint = footprints.next()?;
         }
-        let mut stored = serde_json::from_slice::<Self>(document)
-            .ok()
-            .filter(|stored| stored.mutagen_cache == FORMAT_VERSION)
-            .ok_or("the cache is damaged or from a newer Mutagen")?;
+        map.symbols = from_gaps(symbols).into_iter().collect();
+
         let state = stored.state();
         let lines = log.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Logged>(line).ok());
         for line in lines.filter(|line| line.state == state) {
             match line.entry {
-                Some(entry) => stored.entries.insert(line.key, entry),
+                Some((entry, footprint)) => stored.entries.insert(line.key, Entry { footprint, ..entry }),
                 None => stored.entries.remove(&line.key),
             };
         }
-        Ok(stored)
+        Some((stored, map))
+    }
+
+    pub fn to_bytes(&self, map: &TestMap) -> Vec<u8> {
+        let tests = map.tests.iter().map(|test| &test.footprint);
+        let footprints: Vec<_> = tests.chain(self.entries.values().map(|entry| &entry.footprint)).collect();
+        let (footprints, symbols) = (PackedFootprints::of(&footprints), to_gaps(map.symbols.iter().copied()));
+        let document = Document { mutagen_cache: FORMAT_VERSION, verdicts: self, map, footprints, symbols };
+        serde_json::to_vec(&document).expect("the cache serialises")
     }
 
     pub fn state(&self) -> Digest {
-        Digest::of(serde_json::to_vec(&(self.generation, &self.snapshot)).expect("digests serialise"))
+        Digest::of(serde_json::to_vec(&(self.generation, &self.snapshot, &self.inputs)).expect("digests serialise"))
     }
 }
 
-pub fn log_line(state: Digest, key: Digest, entry: Option<Entry>) -> Vec<u8> {
+pub fn log_line(state: Digest, key: Digest, entry: Option<&Entry>) -> Vec<u8> {
+    let entry = entry.map(|entry| (entry.clone(), entry.footprint.clone()));
     let mut line = serde_json::to_vec(&Logged { state, key, entry }).expect("an entry serialises");
     line.push(b'\n');
     line

@@ -1,15 +1,43 @@
-//! Verdicts, the trace and past killers, kept between runs. What a change could affect is dropped on opening, so
-//! the cache always describes one state of the project.
+//! The cache during a run. What a change could affect is dropped or marked stale on opening, so it always describes
+//! one state of the project.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::snapshot::{Differences, Snapshot};
+use serde::Deserialize;
+
+use super::entry::{Dependencies, Entry};
+use super::format_1::Format1;
+use super::snapshot::{Conditions, Snapshot};
+use super::stored::Stored;
 use super::stored::log_line;
-use super::stored::{Dependencies, Entry, FORMAT_VERSION, Stored};
+use super::update::Loss;
+use super::update::bring_up_to_date;
 use crate::digest::Digest;
-use crate::model::codebase::{Codebase, MethodId, PlannedMutant};
-use crate::model::findings::{Findings, Judgement};
-use crate::model::trace::{PastKillers, TestId, Trace, TracedTest};
+use crate::model::codebase::{Codebase, PlannedMutant};
+use crate::model::findings::Judgement;
+use crate::model::footprint::{Footprint, is_input};
+use crate::model::test_map::TestMap;
+use crate::model::trace::PastKillers;
+
+/// What is on disk.
+pub enum Found {
+    /// With why.
+    Nothing(&'static str),
+    Current(Box<(Stored, TestMap)>),
+    Old(Box<Format1>),
+}
+
+/// Digests of the project as it is now, apart from its sources and tests.
+#[derive(Debug, Default, Deserialize)]
+pub struct Today {
+    pub conditions: Conditions,
+    /// For the names that `Found::input_names` gave.
+    pub inputs: BTreeMap<String, Digest>,
+    /// The run stores no verdict, so those that were reached under other settings can stay.
+    pub keeps_settings: bool,
+    /// For `Format1::migrate`.
+    pub format_1: BTreeMap<String, Digest>,
+}
 
 #[derive(Default)]
 pub struct Cache {
@@ -19,34 +47,71 @@ pub struct Cache {
     project_changed: bool,
     /// Why verdicts were dropped.
     losses: Option<String>,
+    changed_test_files: BTreeSet<String>,
+    /// Inputs that have been used, and have no digest yet.
+    new_inputs: BTreeSet<String>,
     /// Set once the document is on disk, so that the log can add to it.
     logging_for: Option<Digest>,
     log: Vec<u8>,
 }
 
+impl Found {
+    pub fn read(document: &[u8], log: &[u8]) -> Self {
+        if document.is_empty() {
+            return Self::Nothing("there is no cache yet");
+        }
+        let current = Stored::read(document, log).map(|current| Self::Current(Box::new(current)));
+        let old = || Format1::read(document, log).map(|old| Self::Old(Box::new(old)));
+        current.or_else(old).unwrap_or(Self::Nothing("the cache is damaged or from a newer Mutagen"))
+    }
+
+    pub fn input_names(&self) -> Vec<String> {
+        match self {
+            Self::Nothing(_) => Vec::new(),
+            Self::Current(current) => current.0.inputs.keys().cloned().collect(),
+            Self::Old(old) => old.input_names(),
+        }
+    }
+}
+
 impl Cache {
-    pub fn open(stored: Result<Stored, &str>, snapshot: Snapshot, codebase: &Codebase) -> Self {
-        let (mut stored, changes, losses) = match stored {
-            Ok(stored) => {
-                let changes = snapshot.changes_since(&stored.snapshot);
-                (stored, changes, None)
+    pub fn open(found: Found, today: Today, codebase: &Codebase) -> (Self, TestMap) {
+        let mut snapshot = Snapshot::of(codebase, today.conditions);
+        let (mut stored, mut map, old_changes) = match found {
+            Found::Current(current) => (current.0, current.1, Vec::new()),
+            Found::Old(old) => old.migrate(codebase, (&snapshot, &today.inputs), today.format_1),
+            Found::Nothing(why) => {
+                let (stored, losses) = (Stored { snapshot, ..Stored::default() }, Some(why.to_owned()));
+                return (Self { stored, enabled: true, losses, ..Self::default() }, TestMap::default());
             }
-            Err(why) => (Stored::default(), Differences::default(), Some(why.to_owned())),
         };
-        let project_changed = !changes.is_empty();
-        let losses = losses.or_else(|| project_changed.then(|| drop_affected(&mut stored, &changes, codebase)));
-        stored.generation += u32::from(project_changed);
-        stored.snapshot = snapshot;
-        stored.mutagen_cache = FORMAT_VERSION;
-        Self { stored, enabled: true, project_changed, losses, ..Self::default() }
+        if today.keeps_settings {
+            snapshot.conditions.of_verdicts.clone_from(&stored.snapshot.conditions.of_verdicts);
+        }
+        let Loss { why, test_files } =
+            bring_up_to_date(&mut stored, &mut map, (snapshot, today.inputs), codebase, old_changes);
+        let cache = Self { stored, enabled: true, project_changed: why.is_some(), ..Self::default() };
+        (Self { losses: why, changed_test_files: test_files, ..cache }, map)
     }
 
     pub fn project_changed(&self) -> bool {
         self.project_changed
     }
 
+    pub fn may_be_red(&self) -> bool {
+        self.stored.may_be_red
+    }
+
+    pub fn set_may_be_red(&mut self, may_be_red: bool) {
+        self.stored.may_be_red = may_be_red;
+    }
+
     pub fn losses(&self) -> Option<&str> {
         self.losses.as_deref()
+    }
+
+    pub fn changed_test_files(&self) -> &BTreeSet<String> {
+        &self.changed_test_files
     }
 
     pub fn generation(&self) -> u32 {
@@ -57,99 +122,85 @@ impl Cache {
         self.stored.killers.clone()
     }
 
+    /// Even one that holds only for the tests that have not gone stale since its generation.
+    pub fn entry(&self, mutant: &PlannedMutant) -> Option<&Entry> {
+        self.stored.entries.get(&mutant.key)
+    }
+
     /// The verdict, if it stands as it is.
     pub fn judgement(&self, mutant: &PlannedMutant) -> Option<Judgement> {
-        let entry = self.stored.entries.get(&mutant.key)?;
+        let entry = self.entry(mutant)?;
         let stands = entry.generation == self.generation() || matches!(entry.dependencies, Dependencies::Kill { .. });
         stands.then(|| entry.judgement.clone())
     }
 
     /// The generation in which the mutant survived all the tests that it must face, but for those changed since.
     pub fn survived_in(&self, mutant: &PlannedMutant, must_be_wide: bool) -> Option<u32> {
-        let entry = self.stored.entries.get(&mutant.key)?;
-        matches!(entry.dependencies, Dependencies::Survival { wide, .. } if wide || !must_be_wide)
+        let entry = self.entry(mutant)?;
+        matches!(entry.dependencies, Dependencies::Survival { wide } if wide || !must_be_wide)
             .then_some(entry.generation)
     }
 
-    pub fn tests_completed(&self, mutant: &PlannedMutant) -> u32 {
-        self.stored.entries.get(&mutant.key).map_or(0, |entry| entry.judgement.tests_completed)
+    pub fn set_aside(&self) -> &[(Digest, String)] {
+        &self.stored.set_aside
     }
 
-    /// Fills in the tests whose trace still stands, and returns those that must run: the new and the changed, and any
-    /// that could reach one of the wanted mutants.
-    pub fn restore_trace<'run>(
-        &self,
-        tests: &mut [TracedTest],
-        wanted: impl Iterator<Item = &'run PlannedMutant>,
-    ) -> Vec<TestId> {
-        let methods: Option<HashSet<MethodId>> = wanted.map(|mutant| mutant.method).collect();
-        let known: HashMap<&str, &TracedTest> =
-            self.stored.tests.iter().map(|test| (test.key.as_str(), test)).collect();
-        let mut to_trace = Vec::new();
-        for (id, test) in (0..).zip(tests) {
-            let old = known.get(test.key.as_str()).filter(|old| old.files == test.files);
-            if let Some(&old) = old {
-                *test = TracedTest { test: test.test.clone(), ..old.clone() };
-            }
-            let may_reach = |methods: &HashSet<MethodId>| test.methods.iter().any(|method| methods.contains(method));
-            if old.is_none() || methods.as_ref().is_none_or(may_reach) {
-                to_trace.push(id);
+    /// What a run that boots nothing is to say of the suite.
+    pub fn keep_remarks(&mut self, set_aside: Vec<(Digest, String)>, notices: Vec<String>) {
+        (self.stored.set_aside, self.stored.notices) = (set_aside, notices);
+    }
+
+    pub fn notices(&self) -> &[String] {
+        &self.stored.notices
+    }
+
+    pub fn note_inputs<'names>(&mut self, names: impl IntoIterator<Item = &'names String>) {
+        let is_new = |name: &&String| is_input(name) && !self.stored.inputs.contains_key(*name);
+        self.new_inputs.extend(names.into_iter().filter(is_new).cloned());
+    }
+
+    pub fn new_inputs(&self) -> &BTreeSet<String> {
+        &self.new_inputs
+    }
+
+    pub fn input_names(&self) -> impl Iterator<Item = &String> {
+        self.stored.inputs.keys().chain(&self.new_inputs)
+    }
+
+    /// A digest of `None` is for a file that the tests themselves change, which is no input.
+    pub fn set_inputs(&mut self, digests: BTreeMap<String, Option<Digest>>) {
+        for (name, digest) in digests {
+            self.new_inputs.remove(&name);
+            match digest {
+                Some(digest) => _ = self.stored.inputs.entry(name).or_insert(digest),
+                None => _ = self.stored.inputs.remove(&name),
             }
         }
-        to_trace
     }
 
-    pub fn set_aside<'cache>(&'cache self, tests: &'cache [TracedTest]) -> impl Iterator<Item = (TestId, &'cache str)> {
-        let reasons: HashMap<Digest, &str> =
-            self.stored.set_aside.iter().map(|(id, why)| (*id, why.as_str())).collect();
-        (0..).zip(tests).filter_map(move |(id, test)| Some((id, *reasons.get(&test.test.id)?)))
-    }
-
-    pub fn adopt_trace(
+    pub fn store(
         &mut self,
-        codebase: &Codebase,
-        trace: &Trace,
-        set_aside: &BTreeMap<TestId, String>,
-        notices: &[String],
+        mutant: &PlannedMutant,
+        judgement: &Judgement,
+        dependencies: Dependencies,
+        used: Footprint,
     ) {
         if !self.enabled {
             return;
         }
-        let leaking_methods = (0..).zip(&codebase.methods).filter(|(_, method)| {
-            let probe = &trace.probes[method.probe as usize];
-            probe.in_setup || probe.computed_once() || (method.leaks_state && probe.hit_by_test)
-        });
-        self.stored.leaking_methods.extend(leaking_methods.map(|(id, _)| id));
-        self.stored.tests = trace.tests.clone();
-        self.stored.set_aside = set_aside.iter().map(|(&test, why)| (trace.test(test).test.id, why.clone())).collect();
-        self.stored.notices = notices.to_vec();
-    }
-
-    /// Files from outside the project become known only once it has run. Their paths are relative to it.
-    pub fn add_outside_files(&mut self, digests: BTreeMap<String, Digest>) {
-        for (path, digest) in digests {
-            if self.stored.snapshot.shared.insert(path.clone(), digest).is_none() {
-                self.stored.outside_files.push(path);
-            }
-        }
-    }
-
-    pub fn store(&mut self, mutant: &PlannedMutant, judgement: &Judgement, mut dependencies: Dependencies) {
-        if !self.enabled {
-            return;
-        }
+        let mut footprint = used;
+        footprint.add(&Footprint::of(mutant.unit.into_iter().collect(), []));
         // It ran only the changed tests, so what the others ran still counts.
-        let earlier = self.stored.entries.get(&mutant.key).map(|entry| &entry.dependencies);
-        if let (Dependencies::Survival { detours, .. }, Some(Dependencies::Survival { detours: more, .. })) =
-            (&mut dependencies, earlier)
-        {
-            detours.extend(more);
-            detours.sort_unstable();
-            detours.dedup();
+        let survived = |dependencies: &Dependencies| matches!(dependencies, Dependencies::Survival { .. });
+        if let Some(earlier) = self.entry(mutant).filter(|it| survived(&it.dependencies) && survived(&dependencies)) {
+            footprint.add(&earlier.footprint);
         }
-        let entry =
-            Entry { judgement: judgement.clone(), method: mutant.method, dependencies, generation: self.generation() };
-        self.write_log(mutant, Some(&entry));
+        let (in_declaration, generation) = (mutant.placement.unit.is_none(), self.generation());
+        let entry = Entry { judgement: judgement.clone(), dependencies, footprint, in_declaration, generation };
+        // The document on disk could not tell a change to an input that it does not have.
+        if !self.new_inputs.iter().any(|name| entry.footprint.used(Digest::of(name))) {
+            self.write_log(mutant, Some(&entry));
+        }
         self.stored.entries.insert(mutant.key, entry);
     }
 
@@ -170,80 +221,34 @@ impl Cache {
         std::mem::take(&mut self.log)
     }
 
-    /// What a run that boots nothing can report of the suite.
-    pub fn findings(&self) -> Findings {
-        Findings {
-            tests: self.stored.tests.iter().map(|test| test.test.clone()).collect(),
-            set_aside: self.stored.set_aside.clone(),
-            notices: self.stored.notices.clone(),
-            ..Findings::default()
-        }
-    }
-
     /// Takes in the verdicts that another run of the same project stored meanwhile.
-    pub fn absorb(&mut self, other: Stored) {
-        if other.state() == self.stored.state() {
-            for (key, entry) in other.entries {
-                if self.stored.entries.get(&key).is_none_or(|own| own.generation < entry.generation) {
-                    self.stored.entries.insert(key, entry);
-                }
+    pub fn absorb(&mut self, other: Found, map: &mut TestMap) {
+        let Found::Current(other) = other else { return };
+        let (other, other_map) = *other;
+        let same_inputs =
+            other.inputs.iter().all(|(name, it)| self.stored.inputs.get(name).is_none_or(|own| own == it));
+        let same_code = serde_json::to_vec(&other.snapshot).ok() == serde_json::to_vec(&self.stored.snapshot).ok();
+        if !(same_inputs && same_code && other.generation == self.generation()) {
+            return;
+        }
+        self.stored.inputs.extend(other.inputs);
+        map.absorb(other_map);
+        for (key, entry) in other.entries {
+            if self.stored.entries.get(&key).is_none_or(|own| own.generation < entry.generation) {
+                self.stored.entries.insert(key, entry);
             }
         }
     }
 
-    pub fn to_bytes(&mut self, killers: &PastKillers) -> Vec<u8> {
+    pub fn to_bytes(&mut self, map: &TestMap, killers: &PastKillers) -> Vec<u8> {
         self.stored.killers.clone_from(killers);
         self.logging_for = Some(self.stored.state());
-        serde_json::to_vec(&self.stored).expect("the cache serialises")
+        self.stored.to_bytes(map)
     }
 
     fn write_log(&mut self, mutant: &PlannedMutant, entry: Option<&Entry>) {
         if let Some(state) = self.logging_for {
-            self.log.extend(log_line(state, mutant.key, entry.cloned()));
+            self.log.extend(log_line(state, mutant.key, entry));
         }
-    }
-}
-
-/// Returns why.
-fn drop_affected(stored: &mut Stored, changes: &Differences, codebase: &Codebase) -> String {
-    if let Some(cause) = cause_to_drop_all(stored, changes, codebase) {
-        let Stored { killers, outside_files, .. } = std::mem::take(stored);
-        *stored = Stored { killers, outside_files, ..Stored::default() };
-        return cause;
-    }
-    stored.tests.retain(|test| !changes.touch(&test.methods, &test.files));
-    stored.entries.retain(|_, entry| {
-        !changes.touch(entry.method.as_slice(), &[])
-            && match &entry.dependencies {
-                Dependencies::Everything => false,
-                Dependencies::Kill { methods, test_files } => !changes.touch(methods, test_files),
-                Dependencies::Survival { detours, .. } => !changes.touch(detours, &[]),
-            }
-    });
-    let methods = changes.methods.iter().map(|&method| codebase.method_name(method).to_owned());
-    format!("{} changed", some_of(methods.chain(changes.test_files.iter().cloned()).collect()))
-}
-
-fn cause_to_drop_all(stored: &Stored, changes: &Differences, codebase: &Codebase) -> Option<String> {
-    if !changes.shared.is_empty() {
-        return Some(format!("{} changed, and any test may depend on that", some_of(changes.shared.clone())));
-    }
-    let reaches_far = |&&method: &&MethodId| {
-        let shares_a_test = |keeper: &MethodId| {
-            stored.tests.iter().any(|test| [keeper, &method].iter().all(|one| test.methods.binary_search(one).is_ok()))
-        };
-        stored.leaking_methods.contains(&method)
-            || codebase.methods[method as usize].leaks_state
-            || codebase.keepers_of(method).iter().any(shares_a_test)
-    };
-    let name = codebase.method_name(*changes.methods.iter().find(reaches_far)?);
-    Some(format!("{name} changed, and what it does can outlast a test"))
-}
-
-fn some_of(names: Vec<String>) -> String {
-    const SHOWN: usize = 3;
-    match names.len().checked_sub(SHOWN) {
-        Some(more @ 1..) => format!("{} and {more} more", names[..SHOWN].join(", ")),
-        _ => names.join(", "),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The rewrite only inserts text, and never a line break, so every line of the file keeps its number.
 
+mod blocks;
 mod code;
 mod copy;
 mod flatten;
@@ -19,10 +20,13 @@ mod units;
 use std::collections::HashMap;
 
 use crate::digest::Digest;
+use crate::syntax::declarations::{self, Declaration, DeclarationKind};
 use crate::syntax::heredocs::Heredocs;
 use crate::syntax::leaks_state::StateLeaks;
+use crate::syntax::subjects::Subjects;
 use crate::syntax::tree::Tree;
 use crate::syntax::{Edit, Edits, Source};
+use blocks::Blocks;
 use code::Wrap;
 use infection::Infection;
 use placer::{Choice, Placer};
@@ -33,8 +37,10 @@ pub use units::Unit;
 /// Where a file's probes go. They are numbered from 0: first the units', then the mutants'.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
+    /// The methods, and then the blocks.
     pub units: Vec<Unit>,
-    /// The file with the units' bodies cut out.
+    pub declarations: Vec<Declaration>,
+    /// The file with the methods' bodies cut out.
     pub skeleton: Digest,
     /// One for each mutant given, in the same order.
     pub placements: Vec<Placement>,
@@ -48,7 +54,7 @@ pub struct Placement {
     pub probe: u32,
     /// What the probe must return to switch the mutant on. `None` if it has to be spliced.
     pub branch: Option<u32>,
-    /// The innermost unit whose body holds the mutant.
+    /// The innermost method whose body holds the mutant.
     pub unit: Option<usize>,
     /// Its method, or else its outermost block, writes state that outlives a test.
     pub leaks_state: bool,
@@ -68,9 +74,18 @@ impl Layout {
         let heredocs = Heredocs::of(&tree);
         let methods = Methods::of(&tree, &heredocs);
         let leaks = StateLeaks::of(&tree);
-        let units = methods.units(source, &leaks);
+        let (subjects, statements) = (Subjects::of(source, &tree), declarations::statements(&tree));
+        let blocks = Blocks::of(&tree, &heredocs, &statements);
+        let mut cuts: Vec<_> = methods.bodies().chain(blocks.bodies()).collect();
+        cuts.sort_by_key(|cut| cut.start);
+        let declarations =
+            declarations::describe(&tree, &statements, &cuts, (&heredocs, &subjects), |offset| source.line(offset));
+        let mut units = methods.units(source, &leaks, &subjects);
+        let first_block = units.len();
+        units.extend(blocks.units((&source.path, &tree), &declarations, &cuts, (&leaks, &subjects), first_block));
 
         let mut wraps = methods.entry_probes(|index, _| Some(index as u32));
+        wraps.extend(blocks.entry_probes(|index, _| Some((first_block + index) as u32)));
         wraps.extend(ticks::of(&tree));
         let mut switches = Switches::new(units.len() as u32);
         let mut placements = Vec::new();
@@ -83,7 +98,14 @@ impl Layout {
                 .collect();
             wraps.extend(switches.wraps(&tree));
         }
-        Self { skeleton: methods.skeleton(source), units, placements, probes: switches.next_probe(), wraps }
+        Self {
+            skeleton: methods.skeleton(source),
+            units,
+            declarations,
+            placements,
+            probes: switches.next_probe(),
+            wraps,
+        }
     }
 
     pub fn probes(&self) -> u32 {
@@ -95,22 +117,28 @@ impl Layout {
         code::apply(&source.bytes, &self.wraps, first_probe)
     }
 
-    /// The file with just that edit, plus loop ticks and the probes of the units that the edit leaves in place.
-    pub fn splice(&self, source: &Source, edit: &Edit, first_probe: u32) -> Vec<u8> {
-        let edited = Source::new(&source.path, edit.apply(&source.bytes));
+    /// The file with just those edits, plus loop ticks and the probes of the units that they leave in place.
+    /// The edits are in source order, and apart.
+    pub fn splice(&self, source: &Source, edits: &[&Edit], first_probe: u32) -> Vec<u8> {
+        let bytes = edits.iter().rev().fold(source.bytes.clone(), |bytes, edit| edit.apply(&bytes));
+        let edited = Source::new(&source.path, bytes);
         let Some(root) = edited.parse().ok().and_then(|parsed| parsed.ast) else {
             return edited.bytes;
         };
-        let after_edit = |offset: usize| match offset {
-            _ if offset < edit.range.start => Some(offset),
-            _ if offset >= edit.range.end => Some(offset - edit.range.len() + edit.text.len()),
-            _ => None,
+        let after_edit = |offset: usize| {
+            edits.iter().try_fold(offset, |moved, edit| match offset {
+                _ if offset < edit.range.start => Some(moved),
+                _ if offset >= edit.range.end => Some(moved - edit.range.len() + edit.text.len()),
+                _ => None,
+            })
         };
         let probes: HashMap<usize, u32> =
             self.units.iter().filter_map(|unit| Some((after_edit(unit.range.start)?, unit.probe))).collect();
 
         let tree = Tree::new(&root, &edited.bytes);
-        let mut wraps = Methods::of(&tree, &Heredocs::of(&tree)).entry_probes(|_, start| probes.get(&start).copied());
+        let (heredocs, probe) = (Heredocs::of(&tree), |_, start| probes.get(&start).copied());
+        let mut wraps = Methods::of(&tree, &heredocs).entry_probes(probe);
+        wraps.extend(Blocks::of(&tree, &heredocs, &declarations::statements(&tree)).entry_probes(probe));
         wraps.extend(ticks::of(&tree));
         code::apply(&edited.bytes, &wraps, first_probe)
     }
@@ -118,7 +146,17 @@ impl Layout {
     fn without_code(source: &Source, mutants: usize) -> Self {
         let never_hit =
             Placement { probe: 0, branch: None, unit: None, leaks_state: false, at_load: true, infection: None };
+        // A file that cannot be parsed may still be one that Ruby runs.
+        let unknown = source.parse().is_err().then(|| Declaration {
+            owner: "main".to_owned(),
+            kind: DeclarationKind::Other,
+            digest: Digest::of(&source.bytes),
+            constants: Vec::new(),
+            calls: Vec::new(),
+            range: 0..source.bytes.len(),
+        });
         Self {
+            declarations: unknown.into_iter().collect(),
             skeleton: Digest::of(&source.bytes),
             placements: vec![never_hit; mutants],
             probes: u32::from(mutants > 0),

@@ -8,13 +8,14 @@ use lib_ruby_parser::{Loc, Node};
 use super::code::{Code, Layer, Wrap};
 use crate::digest::Digest;
 use crate::syntax::Source;
+use crate::syntax::declarations::text_outside;
 use crate::syntax::heredocs::Heredocs;
 use crate::syntax::leaks_state::StateLeaks;
 use crate::syntax::nodes::range;
 use crate::syntax::subjects::Subjects;
 use crate::syntax::tree::Tree;
 
-/// A method, which is what the cache tracks. Its probe runs first in its body.
+/// A method, or a block outside any method: what the test map says that a test ran. Its probe runs first in its body.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unit {
     pub probe: u32,
@@ -24,7 +25,8 @@ pub struct Unit {
     pub digest: Digest,
     /// As its mutants' subject has it.
     pub name: String,
-    /// The whole definition, from `def` on.
+    pub is_block: bool,
+    /// The whole definition, from `def` or `{` on.
     pub range: Range<usize>,
     /// It writes state that outlives a test.
     pub leaks_state: bool,
@@ -69,8 +71,7 @@ impl<'a> Methods<'a> {
         self.methods.iter().enumerate().filter_map(entry).collect()
     }
 
-    pub fn units(&self, source: &Source, leaks: &StateLeaks) -> Vec<Unit> {
-        let subjects = Subjects::of(source, self.tree);
+    pub fn units(&self, source: &Source, leaks: &StateLeaks, subjects: &Subjects) -> Vec<Unit> {
         let mut occurrences: HashMap<String, usize> = HashMap::new();
         let unit = |(index, method): (usize, &Definition)| {
             let label = self.key_label(method, source);
@@ -80,6 +81,7 @@ impl<'a> Methods<'a> {
                 key: Digest::of_parts([&source.path, &label, &occurrence.to_string()]),
                 digest: self.digest(method, source),
                 name: subjects.inside(Some(method.node)).to_owned(),
+                is_block: false,
                 range: self.tree.range(method.node),
                 leaks_state: leaks.around(method.node),
                 suppliers: leaks.suppliers_of(method.node),
@@ -88,19 +90,14 @@ impl<'a> Methods<'a> {
         self.methods.iter().enumerate().map(unit).collect()
     }
 
-    pub fn skeleton(&self, source: &Source) -> Digest {
-        let mut cuts: Vec<&Range<usize>> = self.methods.iter().flat_map(|method| &method.pieces).collect();
-        cuts.sort_by_key(|cut| cut.start);
-        let mut parts: Vec<&[u8]> = Vec::new();
-        let mut kept_from = 0;
-        for cut in cuts {
-            if cut.start >= kept_from {
-                parts.push(&source.bytes[kept_from..cut.start]);
-                kept_from = cut.end;
-            }
-        }
-        parts.push(&source.bytes[kept_from..]);
+    pub fn bodies(&self) -> impl Iterator<Item = Range<usize>> {
+        self.methods.iter().flat_map(|method| method.pieces.iter().cloned())
+    }
 
+    pub fn skeleton(&self, source: &Source) -> Digest {
+        let mut cuts: Vec<Range<usize>> = self.bodies().collect();
+        cuts.sort_by_key(|cut| cut.start);
+        let parts = text_outside(&source.bytes, &(0..source.bytes.len()), &cuts);
         let outside = |&line: &usize| self.holding(line, self.tree.range(line).start).is_none();
         let lines = self.line_numbers(line_values(self.tree).filter(outside), source);
         Digest::of_parts(parts.into_iter().chain([lines.as_bytes()]))

@@ -2,6 +2,11 @@
 
 pub mod codebase;
 pub mod findings;
+pub mod footprint;
+pub mod impact;
+pub mod mentions;
 pub mod observation;
+pub mod test_files;
+pub mod test_map;
 pub mod trace;
 mod uncovered;

@@ -3,8 +3,10 @@
 mod choose;
 mod judge;
 mod limits;
+mod opening;
 mod outcome;
 mod phases;
+mod rounds;
 mod run;
 mod scheduler;
 pub mod settings;

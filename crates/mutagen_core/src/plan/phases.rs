@@ -7,6 +7,9 @@ use super::scheduler::{Answer, Scheduler, Work};
 use super::settings::RunSettings;
 use crate::cache::verdicts::Cache;
 use crate::model::codebase::{Codebase, Probe};
+use crate::model::test_map::TestMap;
+use crate::model::trace::Trace;
+use crate::plan::choose::context::Round;
 use crate::plan::choose::priming;
 use crate::plan::judge::forecast::forecast;
 use crate::plan::judge::judging::Judging;
@@ -17,11 +20,12 @@ use crate::protocol::command::{CannotJudge, Command, Next};
 use crate::protocol::event::{Event, OutOfTurn};
 use crate::protocol::journal::Journal;
 use crate::protocol::task::Ending;
-use crate::syntax::Source;
 
 enum Phase {
     Start,
     Booting,
+    /// The likely test files cannot be run without the others.
+    RoundFailed,
     StartingSlots,
     StoppingForks,
     Tracing(Box<Tracing>),
@@ -46,9 +50,14 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(settings: RunSettings, codebase: Codebase, test_sources: Vec<Source>, cache: Cache) -> Self {
-        let run = Run::new(settings, codebase, test_sources, cache);
-        let phase = if run.status().needs_boot { Phase::Start } else { Phase::Done };
+    pub fn new(settings: RunSettings, codebase: Codebase, kept: (Cache, TestMap)) -> Self {
+        let mut run = Run::new(settings, codebase, kept);
+        let phase = if run.status().needs_boot {
+            run.choose_first_round();
+            Phase::Start
+        } else {
+            Phase::Done
+        };
         Self { run, phase, scheduler: Scheduler::default(), judging: Judging::default() }
     }
 
@@ -61,8 +70,10 @@ impl Planner {
                 _ => {}
             }
             match self.work_for(job) {
-                Work::Task(task) => self.scheduler.assign(job, Command::Run { task }),
-                Work::Done if self.scheduler.is_idle() => self.phase = self.advance().unwrap_or_else(Phase::Stopped),
+                Work::Task(task) => self.scheduler.assign(job, Command::Run { task: *task }),
+                Work::Done if self.scheduler.is_idle() => {
+                    self.phase = self.advance().unwrap_or_else(|why| self.stop(why))
+                }
                 Work::Done | Work::Wait => break,
             }
         }
@@ -80,13 +91,17 @@ impl Planner {
         match (self.scheduler.finish(job, event, journal)?, &mut self.phase) {
             (Answer::Unfinished, _) | (_, Phase::Stopped(_)) => {}
             (Answer::Task(result), Phase::Tracing(tracing)) => {
-                tracing.record(&result);
                 self.run.add_traced_tests(&result.journal);
+                tracing.record(&result, &self.run.trace);
             }
-            (Answer::Task(result), _) => self.judging.record(job, &mut self.run.parts().0, &result),
+            (Answer::Task(result), _) => {
+                let (mut context, mut results) = self.run.parts();
+                self.judging.record(job, &mut context, &mut results, &result);
+            }
+            (Answer::Other(Event::BootFailed, _), _) => self.phase = Phase::RoundFailed,
             (Answer::Other(Event::Booted(boot), journal), _) => {
                 self.scheduler.jobs = boot.jobs;
-                self.run.booted(boot, journal).unwrap_or_else(|why| self.phase = Phase::Stopped(why));
+                self.run.booted(boot, journal).unwrap_or_else(|why| self.phase = self.stop(why));
             }
             (Answer::Other(Event::Primed { passed }, journal), Phase::Priming(journals)) => {
                 journals.extend(passed.then_some(journal));
@@ -95,7 +110,7 @@ impl Planner {
                 probes.extend(journal.setups.iter().flat_map(|setup| &setup.probes));
             }
             (Answer::Other(event, journal), _) => {
-                recording::add_setup(&mut self.run.trace, &journal);
+                self.run.add_setup(&journal);
                 if let Event::SlotStarted { threads } = event {
                     self.run.note_threads(&threads);
                 }
@@ -105,7 +120,7 @@ impl Planner {
     }
 
     pub fn stats(&self) -> (&Stats, f64) {
-        (&self.judging.stats, self.run.trace.suite_seconds())
+        (&self.run.stats, self.run.trace.suite_seconds())
     }
 
     /// The phases that are not listed give out their commands as they begin.
@@ -124,25 +139,34 @@ impl Planner {
     fn advance(&mut self) -> Result<Phase, CannotJudge> {
         let fresh_only = self.run.fresh_only;
         Ok(match std::mem::replace(&mut self.phase, Phase::Done) {
-            Phase::Start => self.on_one_job(Command::Boot, Phase::Booting),
-            Phase::Booting if !self.run.settings.verify => self.on_all_jobs(Command::StartSlot, Phase::StartingSlots),
+            Phase::Start => self.on_one_job(Command::Boot { skipped_files: self.run.skipped_files() }, Phase::Booting),
+            Phase::RoundFailed => {
+                self.run.trace = Trace::default();
+                self.next_round()
+            }
+            Phase::Booting if !self.run.settings.verifies() => {
+                self.on_all_jobs(Command::StartSlot, Phase::StartingSlots)
+            }
             Phase::Booting | Phase::StartingSlots if fresh_only => {
                 self.on_all_jobs(Command::StopForks, Phase::StoppingForks)
             }
-            Phase::Booting | Phase::StartingSlots | Phase::StoppingForks => {
-                let (tests, jobs) = (self.run.tests_to_trace(), self.scheduler.jobs);
-                let tracing = Box::new(self.run.start_tracing(&tests, jobs));
-                self.on_one_job(Command::StartTrace { tests: tests.len(), jobs }, Phase::Tracing(tracing))
-            }
+            Phase::Booting | Phase::StartingSlots | Phase::StoppingForks => self.start_tracing(false),
             Phase::Tracing(tracing) if tracing.blames_fork() => {
                 self.run.use_fresh_processes("The tests fail after a fork, which ends the threads started at boot");
-                Phase::Tracing(Box::new(self.run.start_tracing(&self.run.trace.all_tests(), 1)))
+                (self.run.trace.traced, self.run.health) = Default::default();
+                self.start_tracing(true)
             }
             Phase::Tracing(tracing) => {
-                let plan = self.run.end_trace(&tracing)?;
+                self.run.check_tests_pass(&tracing)?;
+                if self.run.must_trace_the_rest() {
+                    return Ok(self.start_tracing(true));
+                }
+                let plan = self.run.end_trace();
                 self.on_one_job(Command::EndTrace { plan }, Phase::EndingTrace)
             }
-            Phase::EndingTrace if !fresh_only => self.on_all_jobs(Command::Warm, Phase::Warming),
+            Phase::EndingTrace if !fresh_only && !self.run.is_judged() => {
+                self.on_all_jobs(Command::Warm, Phase::Warming)
+            }
             Phase::EndingTrace | Phase::Warming => {
                 let (context, results) = self.run.parts();
                 match priming::choose(&context, |mutant| results.judgements[mutant].is_none()) {
@@ -157,6 +181,9 @@ impl Planner {
                 self.start_judging()
             }
             Phase::Judging => self.on_all_jobs(Command::TearDown, Phase::TearingDown(HashSet::new())),
+            Phase::TearingDown(_) if self.run.round == Round::KillFirst => {
+                if self.run.is_judged() && !self.run.cache.may_be_red() { Phase::Done } else { self.next_round() }
+            }
             Phase::TearingDown(probes) => {
                 let (context, mut results) = self.run.parts();
                 self.judging.reopen_for_last_hooks(&probes, &context, &mut results);
@@ -167,9 +194,28 @@ impl Planner {
         })
     }
 
+    fn next_round(&mut self) -> Phase {
+        self.run.round = Round::Complete;
+        Phase::Start
+    }
+
+    /// With only some of the test files loaded, the trouble may be the lack of the others.
+    fn stop(&mut self, why: CannotJudge) -> Phase {
+        if self.run.round == Round::Complete { Phase::Stopped(why) } else { Phase::RoundFailed }
+    }
+
+    fn start_tracing(&mut self, everything: bool) -> Phase {
+        let (tests, jobs) = (self.run.tests_to_trace(everything), self.scheduler.jobs);
+        let tracing = self.run.start_tracing(&tests, jobs);
+        let files = (self.run.round != Round::Complete).then(|| (self.run.likely_files.len(), self.run.suite().len()));
+        self.on_one_job(Command::StartTrace { tests: tests.len(), jobs, files }, Phase::Tracing(Box::new(tracing)))
+    }
+
     fn start_judging(&mut self) -> Phase {
+        // The warm-up has added to the setup.
+        self.run.map.adopt_setup(&self.run.codebase, &self.run.trace);
         let (mut context, mut results) = self.run.parts();
-        self.judging = Judging::new(&mut context, &mut results);
+        self.judging = Judging::new(&mut context, &mut results, std::mem::take(&mut self.judging.head_starts));
         let forecast = forecast(&mut context, self.judging.waiting());
         self.run.reused += self.judging.cleared;
         self.on_one_job(Command::StartJudging { forecast }, Phase::Judging)

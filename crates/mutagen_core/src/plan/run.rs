@@ -1,47 +1,48 @@
 //! What a run has found out so far. `phases.rs` decides what happens to it next.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::settings::RunSettings;
+use super::settings::{Purpose, RunSettings};
 use super::test_health::TestHealth;
-use crate::cache::stored::Stored;
-use crate::cache::verdicts::Cache;
+use crate::cache::verdicts::{Cache, Found};
+use crate::digest::Digest;
 use crate::model::codebase::Codebase;
 use crate::model::findings::{Findings, Judgement, Status, Timings};
-use crate::model::trace::{TestId, Trace};
-use crate::plan::choose::context::Context;
+use crate::model::test_files::TestFile;
+use crate::model::test_map::TestMap;
+use crate::model::trace::Trace;
+use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::ranking::Ranking;
 use crate::plan::choose::related::Related;
-use crate::plan::judge::judging::Results;
-use crate::plan::limits;
-use crate::plan::trace::recording;
-use crate::plan::trace::tracing::Tracing;
-use crate::protocol::command::{CannotJudge, WorkerPlan};
-use crate::protocol::event::Boot;
-use crate::protocol::journal::Journal;
-use crate::protocol::task::Host;
-use crate::syntax::Source;
+use crate::plan::judge::results::Results;
+use crate::plan::judge::stats::Stats;
+use crate::plan::trace::needed::Needs;
 
 pub struct Run {
     pub settings: RunSettings,
     pub codebase: Codebase,
     pub cache: Cache,
-    pub(super) trace: Trace,
+    pub stats: Stats,
+    pub(super) map: TestMap,
+    /// By mutant.
+    pub(super) judgements: Vec<Option<Judgement>>,
     pub(super) reused: usize,
     /// Forking changes how this project behaves.
     pub(super) fresh_only: bool,
-    /// By mutant.
-    judgements: Vec<Option<Judgement>>,
-    health: TestHealth,
-    ranking: Ranking,
-    related: Related,
+    pub(super) round: Round,
+    /// The files whose tests a round that is not complete may run.
+    pub(super) likely_files: BTreeSet<String>,
+    /// These belong to the present boot.
+    pub(super) trace: Trace,
+    pub(super) health: TestHealth,
+    pub(super) ranking: Ranking,
+    pub(super) related: Related,
     /// If the suite fails in forks, these threads may be why.
-    boot_threads: bool,
-    libraries: Vec<String>,
-    notices: Vec<String>,
-    traced_tests: usize,
+    pub(super) boot_threads: bool,
+    pub(super) libraries: Vec<String>,
+    pub(super) notices: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,23 +55,27 @@ pub struct RunStatus<'run> {
 }
 
 impl Run {
-    pub(super) fn new(settings: RunSettings, codebase: Codebase, test_sources: Vec<Source>, cache: Cache) -> Self {
-        let judgements: Vec<_> = codebase.mutants.iter().map(|mutant| cache.judgement(mutant)).collect();
+    pub(super) fn new(settings: RunSettings, codebase: Codebase, (cache, map): (Cache, TestMap)) -> Self {
+        let kept = |mutant| cache.judgement(mutant).filter(|_| settings.purpose != Purpose::Rerun);
+        let judgements: Vec<_> = codebase.mutants.iter().map(kept).collect();
         Self {
             reused: judgements.iter().flatten().count(),
             judgements,
+            stats: Stats::default(),
+            round: Round::Complete,
+            likely_files: BTreeSet::new(),
             trace: Trace::default(),
             health: TestHealth::default(),
             ranking: Ranking::new(cache.past_killers()),
-            related: Related::new(test_sources),
-            fresh_only: settings.verify,
+            related: Related::default(),
+            fresh_only: settings.verifies(),
             boot_threads: false,
             libraries: Vec::new(),
             notices: Vec::new(),
-            traced_tests: 0,
             settings,
             codebase,
             cache,
+            map,
         }
     }
 
@@ -83,40 +88,56 @@ impl Run {
             counts,
             reused: self.reused,
             cache_losses: self.cache.losses(),
-            // After any change the suite must be seen to pass, even if every verdict still stands.
-            needs_boot: self.reused < self.judgements.len() || self.cache.project_changed(),
+            // After any change the tests must be seen to pass, even if every verdict still stands.
+            needs_boot: self.reused < self.judgements.len()
+                || self.cache.project_changed()
+                || self.cache.may_be_red()
+                || (self.settings.purpose == Purpose::Trace && !self.map.is_fresh()),
         }
     }
 
-    /// Files that the project loaded from outside its folder and outside any gem.
-    pub fn outside_files(&self) -> Vec<String> {
-        let loaded = self.trace.setup_files.keys().chain(&self.trace.late_files);
-        loaded.filter(|path| self.settings.relative(path).is_none() && !self.is_library(path)).cloned().collect()
+    /// The project's files that its own tests and hooks wrote.
+    pub fn written_files(&self) -> &BTreeSet<String> {
+        &self.trace.written
     }
 
     /// The cache as it should now be stored, given what another run may have stored meanwhile.
-    pub fn cache_bytes(&mut self, meanwhile: Option<Stored>) -> Vec<u8> {
-        meanwhile.into_iter().for_each(|stored| self.cache.absorb(stored));
-        let notices = self.all_notices();
-        self.cache.adopt_trace(&self.codebase, &self.trace, &self.health.set_aside, &notices);
-        self.cache.to_bytes(&self.ranking.past)
+    pub fn cache_bytes(&mut self, meanwhile: Option<Found>) -> Vec<u8> {
+        meanwhile.into_iter().for_each(|found| self.cache.absorb(found, &mut self.map));
+        if !self.trace.tests.is_empty() {
+            self.cache.keep_remarks(self.set_aside(), self.all_notices());
+        }
+        self.cache.to_bytes(&self.map, &self.ranking.past)
     }
 
     pub fn findings(&self, timings: Timings) -> Findings {
         let ids = self.codebase.mutants.iter().map(|mutant| mutant.id.clone());
         let judgements =
             ids.zip(&self.judgements).filter_map(|(id, judgement)| Some((id, judgement.clone()?))).collect();
-        let findings = Findings { judgements, reused: self.reused, timings, ..self.cache.findings() };
-        if self.trace.tests.is_empty() {
-            return findings;
-        }
-        let id_of = |test: TestId| self.trace.test(test).test.id;
-        Findings {
-            tests: self.trace.tests.iter().map(|test| test.test.clone()).collect(),
-            set_aside: self.health.set_aside.iter().map(|(&test, why)| (id_of(test), why.clone())).collect(),
-            notices: self.all_notices(),
-            ..findings
-        }
+        // A verdict from the cache may name a test that this run did not load.
+        let listed: HashSet<Digest> = self.trace.tests.iter().map(|test| test.test.id).collect();
+        let has_all = self.round == Round::Complete && !listed.is_empty();
+        let mapped = self.map.tests.iter().filter(|test| !has_all && !listed.contains(&test.test.id));
+        let (set_aside, notices) = match listed.is_empty() {
+            true => (self.cache.set_aside().to_vec(), self.cache.notices().to_vec()),
+            false => (self.set_aside(), self.all_notices().into_iter().chain(self.unrun_tests()).collect()),
+        };
+        let tests = self.trace.tests.iter().chain(mapped).map(|test| test.test.clone()).collect();
+        Findings { tests, judgements, set_aside, notices, reused: self.reused, timings }
+    }
+
+    pub(super) fn is_judged(&self) -> bool {
+        self.judgements.iter().all(Option::is_some)
+    }
+
+    pub(super) fn suite(&self) -> Vec<&TestFile> {
+        let paths: HashSet<&String> = self.settings.suite_files.iter().collect();
+        self.codebase.test_files.0.iter().filter(|file| paths.contains(&file.source.path)).collect()
+    }
+
+    pub(super) fn needs(&self) -> Needs<'_> {
+        let Self { settings, codebase, cache, map, judgements, .. } = self;
+        Needs { settings, codebase, cache, map, judgements }
     }
 
     pub(super) fn parts(&mut self) -> (Context<'_>, Results<'_>) {
@@ -124,115 +145,14 @@ impl Run {
             settings: &self.settings,
             codebase: &self.codebase,
             trace: &self.trace,
+            map: &self.map,
+            round: self.round,
             fresh_only: self.fresh_only,
             health: &mut self.health,
             ranking: &mut self.ranking,
             related: &mut self.related,
         };
-        (context, Results { judgements: &mut self.judgements, cache: &mut self.cache })
-    }
-
-    pub(super) fn booted(&mut self, boot: Boot, mut journal: Journal) -> Result<(), CannotJudge> {
-        let listing = journal.suite.take().unwrap_or_default();
-        if listing.tests.is_empty() {
-            return Err(CannotJudge::NoTests);
-        }
-        if let Some(filter) = listing.filter {
-            self.notices.push(format!("The suite runs only the tests that match its filter, {filter}."));
-        }
-        self.notices.extend(boot.notices);
-        if listing.browser_tests > 0 {
-            let count = listing.browser_tests;
-            self.notices.push(format!(
-                "Specs tagged `js` or `type: :system` are left out ({count}); `--tests` runs all in a file."
-            ));
-        }
-        self.libraries = listing.libraries;
-        self.note_threads(&boot.threads);
-
-        let generation = self.cache.generation();
-        let tests = listing.tests.into_iter().map(|test| recording::untraced(test, &self.settings, generation));
-        self.trace = Trace::new(&self.codebase, tests.collect(), boot.seconds, listing.shuffled);
-        recording::add_setup(&mut self.trace, &journal);
-        self.forget_kills_by_absent_tests();
-        Ok(())
-    }
-
-    /// A library's threads may well do no harm, so they are blamed only if the suite fails in forks.
-    pub(super) fn note_threads(&mut self, origins: &[String]) {
-        self.boot_threads |= !origins.is_empty();
-        let own = origins.iter().filter(|origin| !self.is_library(origin)).find_map(|it| self.settings.relative(it));
-        if let Some(origin) = own {
-            self.use_fresh_processes(&format!("A thread started at {origin} would be gone after a fork"));
-        }
-    }
-
-    pub(super) fn use_fresh_processes(&mut self, why: &str) {
-        if !std::mem::replace(&mut self.fresh_only, true) {
-            self.notices.push(format!("{why}, so each mutant was judged in a fresh process, which is slower."));
-        }
-    }
-
-    /// The others get their trace from the cache.
-    pub(super) fn tests_to_trace(&mut self) -> Vec<TestId> {
-        let mutants = self.codebase.mutants.iter().zip(&self.judgements);
-        let wanted = mutants.filter(|(_, judgement)| judgement.is_none() || self.cache.project_changed());
-        let tests = self.cache.restore_trace(&mut self.trace.tests, wanted.map(|(mutant, _)| mutant));
-        self.trace.saw_every_load = tests.len() == self.trace.tests.len();
-        tests
-    }
-
-    pub(super) fn start_tracing(&mut self, tests: &[TestId], jobs: usize) -> Tracing {
-        self.health = TestHealth::default();
-        for (test, reason) in
-            self.cache.set_aside(&self.trace.tests).filter(|(test, _)| tests.binary_search(test).is_err())
-        {
-            self.health.put_aside(test, reason);
-        }
-        Tracing::new(tests, jobs, if self.fresh_only { Host::Fresh } else { Host::Slot }, self.boot_threads)
-    }
-
-    pub(super) fn add_traced_tests(&mut self, journal: &Journal) {
-        self.traced_tests += journal.test_runs.len();
-        recording::add_tests(&mut self.trace, &self.codebase, journal);
-    }
-
-    pub(super) fn end_trace(&mut self, tracing: &Tracing) -> Result<WorkerPlan, CannotJudge> {
-        self.trace.settle();
-        self.check_suite_is_green(tracing)?;
-        let (budgets, setup_budget) = limits::loop_budgets(&self.settings, &self.trace);
-        Ok(WorkerPlan { budgets, setup_budget, late_files: self.trace.late_files.clone() })
-    }
-
-    /// A filter in one file, such as a `focus` tag, can stop the tests of another from running.
-    fn forget_kills_by_absent_tests(&mut self) {
-        let present: HashSet<_> = self.trace.tests.iter().map(|test| test.test.id).collect();
-        for (mutant, judgement) in self.codebase.mutants.iter().zip(&mut self.judgements) {
-            if judgement.take_if(|kept| kept.killed_by.iter().any(|killer| !present.contains(killer))).is_some() {
-                self.cache.forget(mutant);
-                self.reused -= 1;
-            }
-        }
-    }
-
-    fn check_suite_is_green(&mut self, tracing: &Tracing) -> Result<(), CannotJudge> {
-        if let Some(reason) = &tracing.breakdown {
-            return Err(CannotJudge::Breakdown(reason.clone()));
-        }
-        let failing = tracing.failing();
-        if !failing.is_empty() && (!self.settings.ignore_failing || failing.len() == self.trace.tests.len()) {
-            let describe = |(&test, failure): (&TestId, &String)| {
-                let test = &self.trace.test(test).test;
-                (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
-            };
-            return Err(CannotJudge::Failing(failing.iter().map(describe).collect()));
-        }
-        for (&test, failure) in failing {
-            let gist: String = failure.lines().next().unwrap_or_default().chars().take(160).collect();
-            self.health.put_aside(test, format!("it fails unmutated: {gist}"));
-        }
-        let ran_our_code = self.traced_tests == 0 || self.trace.probes.iter().any(|probe| probe.hit_by_test);
-        if self.settings.by_command && !ran_our_code { Err(CannotJudge::NothingLoaded) } else { Ok(()) }
+        (context, Results { judgements: &mut self.judgements, cache: &mut self.cache, stats: &mut self.stats })
     }
 
     fn all_notices(&self) -> Vec<String> {
@@ -240,10 +160,32 @@ impl Run {
             let test = &self.trace.test(test).test;
             format!("{} ({}:{}) {fault}.", test.name, test.file, test.line)
         });
-        self.notices.iter().cloned().chain(warnings).collect()
+        // Each round's boot gives its notices again.
+        let mut seen = HashSet::new();
+        self.notices.iter().cloned().chain(warnings).filter(|notice| seen.insert(notice.clone())).collect()
     }
 
-    fn is_library(&self, path: &str) -> bool {
-        self.libraries.iter().any(|folder| path.starts_with(folder))
+    /// Those of this boot's tests, and what the cache knew of the others.
+    fn set_aside(&self) -> Vec<(Digest, String)> {
+        let listed: HashSet<Digest> = self.trace.tests.iter().map(|test| test.test.id).collect();
+        let earlier =
+            self.cache.set_aside().iter().filter(|(id, _)| self.round != Round::Complete && !listed.contains(id));
+        let own = self.health.set_aside.iter().map(|(&test, why)| (self.trace.test(test).test.id, why.clone()));
+        own.chain(earlier.cloned()).collect()
+    }
+
+    fn unrun_tests(&self) -> Option<String> {
+        let suite = self.suite();
+        let unrun: Vec<_> = suite.iter().filter(|file| !self.likely_files.contains(&file.source.path)).collect();
+        let tests: usize = unrun.iter().map(|file| file.outline.tests).sum();
+        let unrun = format!("{tests} tests in {} of the suite's {} files were not run", unrun.len(), suite.len());
+        match self.round {
+            Round::Quick if self.settings.purpose == Purpose::Rerun => {
+                Some(format!("{unrun}: only its likely tests were."))
+            }
+            Round::Quick => Some(format!("With --quick, {unrun}, so one of them may kill a survivor.")),
+            Round::KillFirst if self.is_judged() => Some(format!("{unrun}, as no verdict needed them.")),
+            Round::KillFirst | Round::Complete => None,
+        }
     }
 }

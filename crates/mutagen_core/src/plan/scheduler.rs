@@ -12,7 +12,7 @@ use crate::protocol::task::{Ending, Isolation, Task};
 
 /// What tracing or judging has for a job.
 pub enum Work {
-    Task(Task),
+    Task(Box<Task>),
     Wait,
     Done,
 }
@@ -22,6 +22,7 @@ pub struct TaskResult {
     pub journal: Journal,
     pub ending: Ending,
     pub seconds: f64,
+    pub at: f64,
 }
 
 /// What a job's answer comes to.
@@ -102,8 +103,8 @@ impl Scheduler {
         }
         let done = self.assignments.remove(&job).expect("just found");
         let follow_up = match (event, done.command, done.untidy) {
-            (Event::Ran(TaskEnd { ending, seconds, left_files }), Command::Run { task }, _) => {
-                let result = Box::new(TaskResult { task, journal, ending, seconds });
+            (Event::Ran(TaskEnd { ending, seconds, at, left_files }), Command::Run { task }, _) => {
+                let result = Box::new(TaskResult { task, journal, ending, seconds, at });
                 if !left_files {
                     return Ok(Answer::Task(result));
                 }

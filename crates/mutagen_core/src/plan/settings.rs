@@ -4,6 +4,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+/// A suite that takes less gains nothing by any shortcut, and no job waits long for another in it.
+pub const QUICK_SUITE_SECONDS: f64 = 3.0;
+/// A suite with more tests is large.
+pub const MOST_TESTS_FOR_ALL: usize = 1000;
+
 /// Which tests face a mutant that can affect tests that never reach it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -13,8 +18,27 @@ pub enum LoadTime {
     Skip,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    Run,
+    /// Every mutant is spliced, in a fresh process, and faces the whole suite.
+    Verify,
+    /// There are no mutants, and the test map is brought up to date.
+    Trace,
+    /// As a quick run, whatever the cache says.
+    Rerun,
+}
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct RunSettings {
+    pub purpose: Purpose,
+    /// The test files that the suite is made of, and those of them to try first.
+    pub suite_files: Vec<String>,
+    pub likely_files: Vec<String>,
+    pub quick: bool,
+    /// The controller keeps to it. The planner only puts the cheap mutants first.
+    pub time_limit: Option<f64>,
     /// The project's real path.
     pub root: String,
     /// The real paths of source files that are reached through a symlink.
@@ -27,28 +51,33 @@ pub struct RunSettings {
     pub boot_timeout: f64,
     pub ignore_failing: bool,
     pub matrix: bool,
-    /// Every mutant is spliced, in a fresh process, and faces the whole suite.
-    pub verify: bool,
     /// The suite is a command, which loads the project's files itself.
     pub by_command: bool,
 }
 
 impl RunSettings {
-    const MOST_TESTS_FOR_ALL: usize = 1000;
+    pub fn verifies(&self) -> bool {
+        self.purpose == Purpose::Verify
+    }
+
+    /// A survivor need face only the likely tests.
+    pub fn is_quick(&self) -> bool {
+        self.purpose == Purpose::Rerun || (self.quick && self.purpose == Purpose::Run)
+    }
 
     pub fn faces_all_tests(&self, tests: usize) -> bool {
-        self.verify
+        self.verifies()
             || !self.coverage
             || match self.load_time {
                 Some(LoadTime::All) => true,
                 Some(LoadTime::Related) => false,
-                Some(LoadTime::Skip) | None => tests <= Self::MOST_TESTS_FOR_ALL,
+                Some(LoadTime::Skip) | None => tests <= MOST_TESTS_FOR_ALL,
             }
     }
 
     /// A command cannot run one test again, and `verify` uses nothing that repeating would show.
     pub fn repeats_tests(&self) -> bool {
-        !self.by_command && !self.verify
+        !self.by_command && !self.verifies()
     }
 
     pub fn real_path(&self, path: &str) -> String {

@@ -21,7 +21,9 @@ pub struct TestHealth {
     order_dependent: BTreeSet<TestId>,
     /// They do not run at all, for this reason.
     pub set_aside: BTreeMap<TestId, String>,
-    /// Those of them that passed at first. Their trouble may be over by the next run.
+    /// They were loaded only for the sake of others.
+    pub not_wanted: HashSet<TestId>,
+    /// Those set aside that passed at first. Their trouble may be over by the next run.
     flaky: HashSet<TestId>,
     /// Children of the primed slots hang or crash.
     pub priming_failed: bool,
@@ -38,7 +40,7 @@ pub struct TestHealth {
 
 impl TestHealth {
     pub fn runs(&self, test: TestId) -> bool {
-        !self.set_aside.contains_key(&test)
+        !self.set_aside.contains_key(&test) && !self.not_wanted.contains(&test)
     }
 
     pub fn runs_in_any_order(&self, test: TestId) -> bool {

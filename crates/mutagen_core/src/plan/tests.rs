@@ -1,6 +1,7 @@
 //! The planner, driven as the controller drives it, with a simulated project in place of Ruby.
 
 mod controller;
+mod costs;
 mod generated;
 mod large;
 mod project;

@@ -22,13 +22,17 @@ pub enum Next {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case", tag = "name")]
 pub enum Command {
-    /// Loads the project and its tests, and makes a database for each job.
-    Boot,
+    /// Ends any earlier boot, loads the project and all but these test files, and makes a database for each job.
+    Boot {
+        skipped_files: Vec<String>,
+    },
     /// Forks the job's slot from the boot, and runs the suite's first hooks there.
     StartSlot,
     /// Ends the boot and the job's slots. Their threads may hold a port or a lock that a fresh process needs.
     StopForks,
     StartTrace {
+        /// How many of the suite's files this round runs, and how many there are, if it does not run all.
+        files: Option<(usize, usize)>,
         tests: usize,
         jobs: usize,
     },
@@ -74,6 +78,8 @@ pub struct WorkerPlan {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Forecast {
+    /// Those that this round does not kill will go on to another.
+    pub kills_only: bool,
     pub mutants: usize,
     pub load_time_mutants: usize,
     /// On one job.

@@ -9,6 +9,8 @@ use super::task::Ending;
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Booted(Boot),
+    /// Only for a boot that skipped files: they may be what it lacked.
+    BootFailed,
     SlotStarted {
         threads: Vec<String>,
     },
@@ -38,6 +40,8 @@ pub struct Boot {
 pub struct TaskEnd {
     pub ending: Ending,
     pub seconds: f64,
+    /// Seconds since the run began.
+    pub at: f64,
     /// There are files that the tests should have removed.
     pub left_files: bool,
 }
@@ -56,7 +60,9 @@ pub enum OutOfTurn {
 impl Event {
     pub fn answers(&self, command: &Command) -> bool {
         match command {
-            Command::Boot => matches!(self, Self::Booted(_)),
+            Command::Boot { skipped_files } => {
+                matches!(self, Self::Booted(_)) || (matches!(self, Self::BootFailed) && !skipped_files.is_empty())
+            }
             Command::StartSlot => matches!(self, Self::SlotStarted { .. }),
             Command::Run { .. } => matches!(self, Self::Ran(_)),
             Command::Tidy => matches!(self, Self::Tidied { .. }),

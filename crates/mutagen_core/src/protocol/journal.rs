@@ -51,14 +51,17 @@ pub struct TestRun {
     /// Parallel to `probes`.
     pub inputs: Vec<Inputs>,
     pub iterations: u64,
-    pub classes: Vec<String>,
+    /// Names such as `file:config/rates.yml`, from it and from the processes that it started.
+    pub uses: Vec<String>,
     /// Reached in its forks and spawned Rubies.
     pub elsewhere: Vec<Probe>,
     pub repeat: Option<Repeat>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Repeat {
+    pub uses: Vec<String>,
     pub seconds: f64,
     /// Probes whose count differed from the first run's.
     pub changed: Vec<Probe>,
@@ -67,6 +70,7 @@ pub struct Repeat {
 /// What the context hooks around some tests did.
 #[derive(Debug, Deserialize)]
 pub struct Hooks {
+    pub uses: Vec<String>,
     pub tests: Vec<TestId>,
     pub probes: Vec<Probe>,
     pub seconds: f64,
@@ -77,6 +81,7 @@ pub struct Hooks {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Setup {
+    pub uses: Vec<String>,
     pub probes: Vec<Probe>,
     pub loaded: Vec<String>,
     pub iterations: u64,
@@ -85,6 +90,7 @@ pub struct Setup {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Closing {
+    pub uses: Vec<String>,
     pub probes: Vec<Probe>,
     pub operands: Vec<(Probe, String, String)>,
     pub loaded: Vec<String>,
@@ -106,8 +112,8 @@ enum Line {
     Hooks(Hooks),
     HookFailed { failure: Failure },
     Elsewhere { probe: Probe },
-    UsedElsewhere {},
-    Symbols {},
+    UsedElsewhere { name: String },
+    Symbols { names: Vec<String> },
     InEffect {},
     Reshaped {},
     Done(Closing),
@@ -130,6 +136,8 @@ pub struct Journal {
     pub hooks: Vec<Hooks>,
     /// Reached by other processes while no test ran.
     pub elsewhere: Vec<Probe>,
+    pub used_elsewhere: Vec<String>,
+    pub symbols: Vec<String>,
     /// The switched site was reached, or the spliced file was loaded.
     pub in_effect: bool,
     /// How it went if the test that failed was run once more.
@@ -143,6 +151,7 @@ pub struct Journal {
     /// A loop passed its budget.
     pub runaway: Option<Closing>,
     in_test: bool,
+    used_in_repeat: Vec<String>,
     elsewhere_in_repeat: Option<HashSet<Probe>>,
 }
 
@@ -166,6 +175,18 @@ impl Journal {
         closings.flat_map(|closing| &closing.probes).chain(loading).chain(&self.elsewhere)
     }
 
+    pub fn uses_outside_tests(&self) -> impl Iterator<Item = &String> {
+        let closings = [&self.done, &self.abandoned, &self.runaway].into_iter().flatten();
+        let loading = self.setups.iter().flat_map(|setup| &setup.uses);
+        closings.flat_map(|closing| &closing.uses).chain(loading).chain(&self.used_elsewhere)
+    }
+
+    pub fn all_uses(&self) -> impl Iterator<Item = &String> {
+        let repeats = self.test_runs.iter().flat_map(|run| &run.repeat).flat_map(|repeat| &repeat.uses);
+        let in_tests = self.test_runs.iter().flat_map(|run| &run.uses).chain(repeats);
+        in_tests.chain(self.hooks.iter().flat_map(|hooks| &hooks.uses)).chain(self.uses_outside_tests())
+    }
+
     fn add(&mut self, line: Line) {
         match (line, self.test_runs.last_mut()) {
             (Line::Suite(listing), _) => self.suite = Some(listing),
@@ -174,7 +195,8 @@ impl Journal {
                 self.in_test = true;
                 self.test_runs.push(TestRun { test, ..TestRun::default() });
             }
-            (Line::Finished(result), Some(run)) => {
+            (Line::Finished(mut result), Some(run)) => {
+                result.uses.append(&mut run.uses);
                 self.in_test = false;
                 let failure = run.failure.take().or(result.failure.clone());
                 let elsewhere = std::mem::take(&mut run.elsewhere);
@@ -186,10 +208,12 @@ impl Journal {
             (Line::Repeated(mut repeat), Some(run)) => {
                 let again = self.elsewhere_in_repeat.take().unwrap_or_default();
                 repeat.changed.extend(run.elsewhere.iter().filter(|probe| !again.contains(probe)));
+                repeat.uses.append(&mut self.used_in_repeat);
                 run.repeat = Some(repeat);
             }
             (Line::Hooks(mut hooks), _) => {
                 hooks.probes.append(&mut self.elsewhere);
+                hooks.uses.append(&mut self.used_elsewhere);
                 self.hooks.push(hooks);
             }
             (Line::HookFailed { failure }, Some(run)) => _ = run.failure.get_or_insert(failure),
@@ -207,7 +231,10 @@ impl Journal {
             (Line::Abandoned(closing), _) => self.abandoned = Some(closing),
             (Line::Runaway(closing), _) => self.runaway = Some(closing),
             (Line::Finished(_) | Line::Repeated(_), None) => {}
-            (Line::UsedElsewhere {} | Line::Symbols {}, _) => {}
+            (Line::UsedElsewhere { name }, Some(run)) if self.in_test => run.uses.push(name),
+            (Line::UsedElsewhere { name }, _) if self.elsewhere_in_repeat.is_some() => self.used_in_repeat.push(name),
+            (Line::UsedElsewhere { name }, _) => self.used_elsewhere.push(name),
+            (Line::Symbols { names }, _) => self.symbols.extend(names),
         }
     }
 }

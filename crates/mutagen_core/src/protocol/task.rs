@@ -48,17 +48,24 @@ pub struct Task {
     pub seed: u32,
     pub deadline: Deadline,
     pub trace: Option<TraceOptions>,
-    /// The real path of the mutant's file. A control names it too, so that it forks from the same place.
+    /// The real path of the mutant's file, or of the first to load of a pool's. A control names it too, so that it forks
+    /// from the same place.
     pub file: Option<String>,
-    /// The probe and branch to turn on.
-    pub switch: Option<(Probe, u32)>,
-    /// The index of the mutant whose edit is loaded in place of its file.
-    pub splice: Option<usize>,
+    /// The probes and branches to turn on.
+    pub switches: Vec<(Probe, u32)>,
+    /// The mutants whose edits are written into their files as those load.
+    pub splices: Vec<usize>,
+    /// Test files that a child which finishes a boot need not load.
+    pub skipped_files: Vec<String>,
     #[serde(skip)]
     pub isolation: Isolation,
 }
 
 impl Task {
+    pub fn is_mutated(&self) -> bool {
+        !(self.switches.is_empty() && self.splices.is_empty())
+    }
+
     /// All the tests, whichever fail.
     pub fn unmutated(title: &str, host: Host, tests: Vec<TestId>, deadline: Deadline) -> Self {
         Self {
@@ -71,8 +78,9 @@ impl Task {
             deadline,
             trace: None,
             file: None,
-            switch: None,
-            splice: None,
+            switches: Vec::new(),
+            splices: Vec::new(),
+            skipped_files: Vec::new(),
             isolation: Isolation::None,
         }
     }

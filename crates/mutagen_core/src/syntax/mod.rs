@@ -2,6 +2,7 @@
 
 mod children;
 pub(crate) mod core_methods;
+pub mod declarations;
 mod edit;
 mod encoding;
 mod hashes;
@@ -16,6 +17,7 @@ mod parse;
 mod source;
 pub(crate) mod stances;
 pub(crate) mod subjects;
+pub mod test_outline;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;

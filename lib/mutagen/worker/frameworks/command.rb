@@ -11,7 +11,7 @@ module MutagenWorker
         @show_output = manifest[:show_output]
       end
 
-      def load = yield
+      def load(_skipped) = yield
 
       def keys = [@command]
 

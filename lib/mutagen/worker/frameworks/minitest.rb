@@ -62,14 +62,14 @@ module MutagenWorker
         @defined_in = {}.compare_by_identity
       end
 
-      def load
+      def load(skipped)
         $LOAD_PATH.unshift(*@manifest[:load_paths])
         require "minitest"
         # Autorun's at_exit would run the whole suite in any fork that a test makes.
         ::Minitest.class_variable_set(:@@installed_at_exit, true) # rubocop:disable Style/ClassVars
         ::Minitest.seed = seed if ::Minitest.respond_to?(:seed=)
         yield
-        @manifest[:test_files].each { |file| load_file(file) }
+        @manifest[:test_files].each { |file| load_file(file) unless skipped[file] }
       end
 
       def keys = tests.map(&:key)

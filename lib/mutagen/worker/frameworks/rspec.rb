@@ -13,15 +13,14 @@ module MutagenWorker
         @errors = []
       end
 
-      def load
+      def load(skipped)
         require "rspec/core"
         # RSpec looks for its default path only under this name.
         $PROGRAM_NAME = "rspec"
         ::RSpec::Core::Runner.disable_autorun!
         configure
         yield
-        configuration.files_to_run = configuration.files_to_run.reject { |file| left_out?(file) }
-        configuration.load_spec_files
+        load_spec_files(skipped)
         raise_first_error
         ::RSpec.world.announce_filters
         ::RSpec::Core::ExampleGroup.singleton_class.prepend(RspecBatch::Ordering)
@@ -79,6 +78,15 @@ module MutagenWorker
         ::RSpec::Core::Runner.new(options).configure($stderr, $stdout)
         raise_first_error
         configuration.force(fail_fast: nil, dry_run: false)
+      end
+
+      # RSpec walks the `uniq` of the list. That is made lazy, as a loader's child may be forked while a file loads, and
+      # then has more to skip.
+      def load_spec_files(skipped)
+        files = configuration.files_to_run.reject { |file| left_out?(file) }
+        files.define_singleton_method(:uniq) { super().lazy.reject { |file| skipped[File.expand_path(file)] } }
+        configuration.files_to_run = files
+        configuration.load_spec_files
       end
 
       # RSpec prints errors from outside examples and carries on.

@@ -4,7 +4,7 @@ require_relative "load_hook"
 require_relative "precompiled"
 
 module MutagenWorker
-  # The code that the project's files are loaded from in this process: instrumented, with at most one file spliced.
+  # The code that the project's files are loaded from in this process: instrumented, but for a task's spliced files.
   class Sources
     # Stops SimpleCov from replacing the user's coverage, or failing a run on its minimum.
     module QuietSimpleCov
@@ -23,14 +23,15 @@ module MutagenWorker
     def initialize(instrumented)
       @instrumented = instrumented
       @loaded = []
+      @spliced = {}
       @asked_for = {}
       @precompiled = Precompiled.new
       LoadHook.install { |path, given_path| source_for(path, given_path) }
     end
 
-    def splice(path, code_path, journal)
-      @spliced_path = path
-      @spliced_code = File.binread(code_path)
+    # Takes the path of the edited code by the real path of each file.
+    def splice(code_paths, journal)
+      @spliced = code_paths.transform_values { |path| File.binread(path) }
       @journal = journal
     end
 
@@ -49,10 +50,10 @@ module MutagenWorker
       @instrumented.key?(path) ? @before_load&.call(path) : quieten_simplecov(path)
       @asked_for[given_path] = path
       @on_load&.call(path)
-      return @precompiled.take(given_path) || @instrumented[path] unless path == @spliced_path
+      return @precompiled.take(given_path) || @instrumented[path] unless @spliced.key?(path)
 
       @journal.write(:in_effect)
-      @spliced_code
+      @spliced[path]
     end
 
     def quieten_simplecov(path)

@@ -15,30 +15,25 @@ module MutagenWorker
     }.freeze
 
     def initialize
-      @used = {}.compare_by_identity
       @names = {}.compare_by_identity
-      WATCHED.each { |hook, methods| watch(hook, methods) } if defined?(::ActiveSupport.on_load)
     end
 
-    # The names of the classes used since the last call, with those of their own modules and superclasses.
-    def drain
-      used = @used.to_a
-      @used.clear
-      used.flat_map { |klass, base| names(klass, base) }.uniq
+    def watch
+      WATCHED.each { |hook, methods| watch_heirs(hook, methods) } if defined?(::ActiveSupport.on_load)
     end
 
     private
 
+    # With those of its own modules and superclasses.
     def names(klass, base) = @names[klass] ||= (klass.ancestors - base.ancestors).filter_map(&:name)
 
     def use(klass, base)
       return unless Uses.testing
 
-      @used[klass] = base
       Uses.note_for(klass) { names(klass, base).map { |name| "class:#{name}" } }
     end
 
-    def watch(hook, methods)
+    def watch_heirs(hook, methods)
       use = method(:use)
       spy = method(:spy)
       ::ActiveSupport.on_load(hook, yield: true) do |base|

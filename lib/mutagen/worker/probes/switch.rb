@@ -3,24 +3,26 @@
 require_relative "recorder"
 
 module MutagenWorker
-  # The recorder while mutants are judged: it turns one site to its mutant, and notes which methods ran, since a
+  # The recorder while mutants are judged: it turns a site to its mutant, and notes which units ran, since a
   # cached verdict depends on them.
   class Switch < Recorder
     def initialize(method_probes)
       super()
       @ran = []
+      @branches = {}
       ARMED.clear
       method_probes.each { |probe| ARMED[probe] = true }
     end
 
-    def activate(probe, branch)
-      @site = probe
-      @branch = branch
-      ARMED[probe] = true
+    # Takes pairs of a probe and its branch. Only a pool has more than one.
+    def activate(switches)
+      @branches = switches.to_h
+      @branches.each_key { |probe| ARMED[probe] = true }
     end
 
     def hit(probe)
-      return reach if probe == @site
+      branch = @branches[probe]
+      return reach(branch) if branch
 
       ARMED[probe] = nil
       @ran << probe
@@ -38,9 +40,9 @@ module MutagenWorker
 
     private
 
-    def reach
+    def reach(branch)
       @reached ||= @journal.write(:in_effect)
-      @branch
+      branch
     end
   end
 end

@@ -7,6 +7,9 @@ require_relative "trace_run"
 module MutagenWorker
   # Carries out one task in a process of its own: turns its mutant on, if it has one, runs its tests, and exits.
   class Child
+    # See Mutagen::Processes::Launcher.
+    SHOWN_OUTPUT = 9
+
     def initialize(program, task, slot)
       @program = program
       @task = task
@@ -58,8 +61,10 @@ module MutagenWorker
 
     def activate
       switch = MutagenWorker.recorder.attach(@journal)
-      switch.activate(*@task[:switch]) if @task[:switch]
-      @program.sources.splice(*@task[:splice], @journal) if @task[:splice]
+      switch.activate(@task[:switches])
+      @program.sources.splice(@task[:splices], @journal)
+      @program.skip(@task[:skipped_files])
+      show_output if @program.manifest[:show_output] && (@task[:switches].any? || @task[:splices].any?)
       LOOP_BUDGET.restart(*@program.plan[:setup_budget])
       LOOP_BUDGET.on_runaway = lambda do |iterations|
         # A test's own fork may be meant to loop until the test kills it.
@@ -70,12 +75,17 @@ module MutagenWorker
       end
     end
 
+    def show_output
+      terminal = IO.for_fd(SHOWN_OUTPUT, "w", autoclose: false)
+      [$stdout, $stderr].grep(IO).each { |stream| stream.reopen(terminal).sync = true }
+    end
+
     # Pairs of a test's index in this process and its index in the first boot. A mutant can change which tests get
     # defined; then the plan is void, and the tests as they now stand run in their usual order.
     def find_tests_again
       keys = @program.framework.keys
       planned = @program.first_boot[:keys]
-      return find_planned(keys, planned) if keys.size == planned.size && (keys - planned).empty?
+      return find_planned(keys, planned) if (keys - planned).empty? && (@program.expected_keys - keys).empty?
 
       @journal.write(:reshaped)
       indexes = planned.each_with_index.to_h

@@ -54,7 +54,7 @@ module MutagenWorker
       @program.sources.drain_loaded & required.map { |path| File.realpath(path).b }
     end
 
-    def observations = super.merge(iterations: LOOP_BUDGET.iterations, classes: @program.class_usage.drain)
+    def observations = super.merge(iterations: LOOP_BUDGET.iterations)
 
     def budget_for(_index) = []
 

@@ -69,7 +69,7 @@ fn forms(name: &str, source: &Source) -> Value {
             "probe": FIRST_PROBE + placement.probe,
             "branch": placement.branch,
             "edited": text(mutant.edit.apply(&source.bytes)),
-            "spliced": text(layout.splice(source, &mutant.edit, FIRST_PROBE)),
+            "spliced": text(layout.splice(source, &[&mutant.edit], FIRST_PROBE)),
         })
     });
     json!({

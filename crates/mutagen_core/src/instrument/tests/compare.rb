@@ -4,7 +4,7 @@
 
 require "json"
 require "timeout"
-%w[switch tracer].each { |file| require_relative "../../../../../lib/mutagen/worker/#{file}" }
+%w[probes/switch probes/tracer].each { |file| require_relative "../../../../../lib/mutagen/worker/#{file}" }
 
 JOURNAL = MutagenWorker::Journal.new(File::NULL)
 MutagenWorker::LOOP_BUDGET.on_runaway = ->(_turns) { throw :runaway, :runaway }
@@ -37,7 +37,7 @@ end
 Outcome = Struct.new(:story, :lines) do
   def self.of(text, probe = nil, branch = nil)
     switch = MutagenWorker::Switch.new([]).attach(JOURNAL)
-    switch.activate(probe, branch) if branch
+    switch.activate([[probe, branch]]) if branch
     run(text)
   end
 

@@ -200,7 +200,7 @@ fn a_file_that_does_not_parse_is_all_skeleton() {
 fn a_splice_keeps_the_numbers_of_the_units_that_are_left() {
     let code = "def a\n  def b; end\nend\ndef c\n  loop { d }\nend\n";
     assert_eq!(
-        readable(bare(code).splice(&source(code), &swap(code, "def b; end", "nil").edit, 10)),
+        readable(bare(code).splice(&source(code), &[&swap(code, "def b; end", "nil").edit], 10)),
         "def a\n  ARMED[10] && hit(10); nil\nend\ndef c\n  ARMED[12] && hit(12); loop { tick; d }\nend\n"
     );
 }

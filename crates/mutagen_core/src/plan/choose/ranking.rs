@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::digest::Digest;
-use crate::model::codebase::{Codebase, PlannedMutant, Probe, bare_name};
+use crate::model::codebase::{Codebase, PlannedMutant, Probe, bare_name, stem_of};
 use crate::model::trace::{PastKillers, TestId, Trace};
 
 /// What starting any test costs.
@@ -98,7 +98,7 @@ pub fn nearest_first(codebase: &Codebase, trace: &Trace, mutant: &PlannedMutant,
     let name = bare_name(&mutant.subject);
     tests.sort_by_cached_key(|&id| {
         let test = trace.test(id);
-        (!test.test.file.contains(stem), !test.test.name.contains(name), test.methods.len(), test.test.id)
+        (!test.test.file.contains(stem), !test.test.name.contains(name), test.footprint.units.len(), test.test.id)
     });
 }
 
@@ -106,12 +106,8 @@ fn infects(mutant: &PlannedMutant, inputs: u8) -> bool {
     inputs == 0 || mutant.placement.infection.is_none_or(|infection| infection.differs_on & inputs != 0)
 }
 
-fn subject_of(codebase: &Codebase, mutant: &PlannedMutant) -> Digest {
+pub fn subject_of(codebase: &Codebase, mutant: &PlannedMutant) -> Digest {
     Digest::of_parts([codebase.path_of(mutant), &mutant.subject])
-}
-
-fn stem_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path).trim_end_matches(".rb")
 }
 
 fn keep_hook_sharers_together(trace: &Trace, tests: &mut [TestId]) {

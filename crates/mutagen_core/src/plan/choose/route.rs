@@ -1,6 +1,4 @@
-//! How a mutant gets into the app, and which tests can see it.
-
-use std::collections::HashSet;
+//! How a mutant gets into the app, and how far its effect can go.
 
 use super::context::Context;
 use crate::model::codebase::PlannedMutant;
@@ -43,7 +41,7 @@ impl Context<'_> {
         let reached = probe.in_setup || probe.hit_by_test;
         let load_time = probe.in_setup || (reached && mutant.placement.at_load);
         let reach = match () {
-            () if self.settings.verify || (!reached && !self.settings.coverage) => Reach::LeaksState,
+            () if self.settings.verifies() || (!reached && !self.settings.coverage) => Reach::LeaksState,
             () if !reached => Reach::Nowhere,
             () if self.settings.by_command => Reach::Direct,
             () if self.fresh_only || (probe.hit_by_test && self.leaks_state(mutant)) => Reach::LeaksState,
@@ -59,10 +57,9 @@ impl Context<'_> {
 
     /// Its method writes state that later tests see, or runs in the same test as one that may store its result.
     pub fn leaks_state(&self, mutant: &PlannedMutant) -> bool {
-        let keepers = mutant.method.map_or(&[][..], |method| self.codebase.keepers_of(method));
-        let runs_a_keeper = |(test, _): &(TestId, _)| {
-            keepers.iter().any(|keeper| self.trace.test(*test).methods.binary_search(keeper).is_ok())
-        };
+        let keepers = mutant.unit.map_or(&[][..], |method| self.codebase.keepers_of(method));
+        let runs_a_keeper =
+            |(test, _): &(TestId, _)| keepers.iter().any(|keeper| self.trace.test(*test).footprint.ran(*keeper));
         mutant.placement.leaks_state || (!keepers.is_empty() && self.trace.at(mutant).tests.iter().any(runs_a_keeper))
     }
 
@@ -70,70 +67,8 @@ impl Context<'_> {
     pub fn is_loaded(&self, mutant: &PlannedMutant) -> bool {
         let file = &self.codebase.files[mutant.file];
         let probes = &self.trace.probes[file.first_probe as usize..][..file.layout.probes() as usize];
-        !self.trace.saw_every_load
+        !(self.trace.saw_every_load && self.trace.traced_all())
             || self.trace.has_loaded(&self.settings.real_path(&file.source.path))
             || probes.iter().any(|probe| probe.hit_by_test)
-    }
-
-    /// In the usual order, as are all lists here.
-    pub fn reaching(&self, mutant: &PlannedMutant) -> Vec<TestId> {
-        let tests = self.trace.at(mutant).tests.iter().map(|(test, _)| *test);
-        tests.filter(|&test| self.health.runs(test)).collect()
-    }
-
-    pub fn has_tests(&self, mutant: &PlannedMutant, route: Route) -> bool {
-        route.load_time || !self.reaching(mutant).is_empty()
-    }
-
-    pub fn reaches(&self, mutant: &PlannedMutant, test: TestId) -> bool {
-        self.trace.at(mutant).tests.binary_search_by_key(&test, |(test, _)| *test).is_ok()
-    }
-
-    /// The tests that may set the mutant's state before this one sees it in a plain run: those that reach it, or run
-    /// a method of its file that writes such state. There are none to speak of if the plain order is random.
-    pub fn setters_before(&self, mutant: &PlannedMutant, reach: Reach, test: TestId) -> Vec<TestId> {
-        const MOST: usize = 40;
-        if reach != Reach::LeaksState || self.trace.shuffled {
-            return Vec::new();
-        }
-        let file = &self.codebase.files[mutant.file];
-        let methods = (file.first_method..).zip(&file.layout.units);
-        let writers: Vec<_> = methods.filter(|(_, unit)| unit.leaks_state).map(|(method, _)| method).collect();
-        let writes = |test| writers.iter().any(|writer| self.trace.test(test).methods.binary_search(writer).is_ok());
-        let sets = |&earlier: &TestId| self.reaches(mutant, earlier) || writes(earlier);
-        let mut tests: Vec<_> = (0..test).filter(sets).filter(|&test| self.health.runs_in_any_order(test)).collect();
-        // The first fills any memo, and the last leave what the test finds.
-        if tests.len() > MOST {
-            tests.drain(1..=tests.len() - MOST);
-        }
-        tests
-    }
-
-    pub fn faces_all_tests(&self) -> bool {
-        self.settings.faces_all_tests(self.trace.tests.len())
-    }
-
-    pub fn related_to(&mut self, mutant: &PlannedMutant) -> Vec<TestId> {
-        self.related.tests(self.codebase, self.trace, mutant).to_vec()
-    }
-
-    pub fn can_see(&mut self, mutant: &PlannedMutant, reach: Reach) -> Vec<TestId> {
-        if reach == Reach::Direct { self.reaching(mutant) } else { self.wider(mutant, reach) }
-    }
-
-    /// The whole suite or, where that is too large, the tests that have to do with the mutant.
-    pub fn wider(&mut self, mutant: &PlannedMutant, reach: Reach) -> Vec<TestId> {
-        let mut tests = self.trace.all_tests();
-        if !self.faces_all_tests() {
-            let mut chosen: HashSet<TestId> = self.reaching(mutant).into_iter().collect();
-            if reach != Reach::Direct {
-                chosen.extend(self.related_to(mutant));
-            }
-            let fussy = chosen.iter().filter(|&&test| !self.health.runs_in_any_order(test));
-            let whole_files: HashSet<&str> = fussy.map(|&test| self.trace.test(test).home()).collect();
-            tests.retain(|test| chosen.contains(test) || whole_files.contains(self.trace.test(*test).home()));
-        }
-        tests.retain(|&test| self.health.runs(test));
-        tests
     }
 }

@@ -3,19 +3,12 @@
 //! A new kind of check is a new `State`. `Confirmation::next` says what each state runs, and `Confirmation::record`
 //! has every transition.
 
+use super::tasks::Check;
 use crate::model::trace::TestId;
 use crate::plan::outcome::Stop;
 use crate::plan::test_health::TestHealth;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Isolation};
-
-/// Tests to run.
-pub struct Check {
-    pub tests: Vec<TestId>,
-    pub mutated: bool,
-    pub host: Host,
-    pub isolation: Isolation,
-}
 
 #[derive(Clone)]
 pub enum ConfirmationResult {
@@ -102,6 +95,11 @@ impl Confirmation {
     /// Rules out, at the price of an idle job, that another job caused the failure.
     pub fn repeat_alone(&mut self) {
         self.repeats_alone = true;
+    }
+
+    /// For a run that skipped test files, which a slot has all of.
+    pub fn control_in_the_same_host(&mut self) {
+        self.control_host = self.host;
     }
 
     pub fn is_repeating(&self) -> bool {

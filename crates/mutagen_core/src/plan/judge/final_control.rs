@@ -44,7 +44,7 @@ impl FinalControl {
         self.running += 1;
         let host = if context.fresh_only { Host::Fresh } else { Host::Slot };
         let deadline = limits::deadline(context.settings, context.trace, host, &self.tests);
-        Work::Task(Task::unmutated("control", host, self.tests.clone(), deadline))
+        Work::Task(Box::new(Task::unmutated("control", host, self.tests.clone(), deadline)))
     }
 
     pub fn record(&mut self, journal: &Journal, health: &mut TestHealth) {

@@ -1,73 +1,89 @@
-//! Hands the mutants out to the jobs, and turns their trials into judgements.
+//! Hands the trials out to the jobs. A job that finds none helps with another's, or runs a pool.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use super::evidence::Evidence;
 use super::final_control::FinalControl;
-use super::stats::Stats;
+use super::pool::{Candidate, Pool};
+use super::results::Results;
 use super::trial::{MutantTrial, Step};
 use super::verdict::Verdict;
-use crate::cache::stored::Dependencies;
-use crate::cache::verdicts::Cache;
-use crate::model::codebase::{PlannedMutant, Probe};
-use crate::model::findings::{Judgement, Status};
-use crate::model::trace::TestId;
-use crate::plan::choose::context::Context;
-use crate::plan::choose::ranking::nearest_first;
+use crate::digest::Digest;
+use crate::model::codebase::Probe;
+use crate::model::findings::Status;
+use crate::model::trace::{TestId, Trace};
+use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::route::{Reach, Route};
+use crate::plan::judge::forecast::expected_seconds;
 use crate::plan::scheduler::{TaskResult, Work};
-use crate::protocol::task::Host;
+use crate::plan::settings::Purpose;
+use crate::protocol::task::{Host, Task};
 
-const COVERING_TESTS_KEPT: usize = 20;
+/// What a job's task is for.
+enum Duty {
+    Trial(usize),
+    SparePiece(usize),
+    Pool(usize),
+}
+
+/// What a mutant passed in the kill-first round, by the tests' ids.
+pub struct HeadStart {
+    passed: HashSet<Digest>,
+    evidence: Evidence,
+}
 
 #[derive(Default)]
 pub struct Judging {
     queue: VecDeque<MutantTrial>,
-    /// By job: the trial that it is on, and the seconds spent on it.
-    open: HashMap<usize, (MutantTrial, f64)>,
+    /// By mutant: the trials that have begun, each with the job that it stays on, whose loader is in the right place.
+    open: BTreeMap<usize, (MutantTrial, Option<usize>)>,
+    candidates: Vec<Candidate>,
+    pools: BTreeMap<usize, Pool>,
+    /// By job. A task with no duty is the final control's.
+    duties: HashMap<usize, Duty>,
     /// Mutants by the test that killed them, in case it turns out to be flaky.
     kills: HashMap<TestId, Vec<usize>>,
     final_control: FinalControl,
-    /// Survivors in the cache that no change has given a test to face.
-    pub cleared: usize,
-    pub stats: Stats,
-}
-
-/// Where judgements go.
-pub struct Results<'run> {
     /// By mutant.
-    pub judgements: &'run mut [Option<Judgement>],
-    pub cache: &'run mut Cache,
+    pub head_starts: HashMap<usize, HeadStart>,
+    /// Verdicts in the cache that no change has given a test to face.
+    pub cleared: usize,
 }
 
 impl Judging {
     /// Settles at once what needs no run.
-    pub fn new(context: &mut Context, results: &mut Results) -> Self {
+    pub fn new(context: &mut Context, results: &mut Results, mut head_starts: HashMap<usize, HeadStart>) -> Self {
         let mut judging = Self::default();
         let mut trials = Vec::new();
+        let refreshes = results.cache.project_changed() && context.round == Round::Complete && context.is_quick_suite();
         for (index, mutant) in context.codebase.mutants.iter().enumerate() {
-            if let Some(kept) = &mut results.judgements[index] {
-                if results.cache.project_changed() {
-                    describe_coverage(context, mutant, kept);
-                    results.cache.refresh(mutant, kept);
-                }
+            if results.judgements[index].is_some() {
+                refreshes.then(|| results.refresh(context, index));
                 continue;
             }
             let route = context.route(mutant);
-            let cleared_in = results.cache.survived_in(mutant, route.reach != Reach::Direct);
-            let cleared_in = cleared_in.filter(|_| !context.trace.at(mutant).hit_by_repeat);
+            let may_reuse = context.settings.purpose != Purpose::Rerun && !context.trace.at(mutant).hit_by_repeat;
+            let cleared_in = results.cache.survived_in(mutant, route.reach != Reach::Direct).filter(|_| may_reuse);
             let mut trial = MutantTrial::new(index, route, cleared_in);
-            if let Some(verdict) = Verdict::foregone(context, mutant, route) {
-                judging.close(context, results, &trial, verdict, 0.0);
-            } else if let Some(Step::Decided(verdict)) = cleared_in.map(|_| trial.next(context)) {
-                judging.close(context, results, &trial, verdict, 0.0);
-                judging.cleared += 1;
-            } else {
-                trials.push(trial);
+            head_starts.remove(&index).into_iter().for_each(|head_start| head_start.give_to(&mut trial, context.trace));
+            match Verdict::foregone(context, mutant, route) {
+                Some(verdict) => judging.close(context, results, trial, verdict),
+                None if cleared_in.is_some() && trial.plan.passed.is_empty() => match trial.next(context) {
+                    Step::Decided(verdict) => {
+                        judging.cleared += usize::from(context.round != Round::KillFirst);
+                        judging.close(context, results, trial, verdict);
+                    }
+                    _ => trials.push(MutantTrial::new(index, route, cleared_in)),
+                },
+                None => trials.push(trial),
             }
+        }
+        if context.settings.time_limit.is_some() {
+            trials.sort_by_cached_key(|trial| (expected_seconds(context, trial) * 1e3) as u64);
         }
         // A loader only moves forward. Otherwise neighbours stay together, as they share killers.
         trials.sort_by_key(|trial| {
-            (trial.route.host, if trial.route.host == Host::Loader { trial.route.loaded_at } else { 0 })
+            (trial.route.host, (trial.route.host == Host::Loader).then_some(trial.route.loaded_at))
         });
         judging.queue = trials.into();
         judging
@@ -80,32 +96,38 @@ impl Judging {
     pub fn next(&mut self, job: usize, context: &mut Context, results: &mut Results) -> Work {
         loop {
             self.reopen_unstable_kills(context, results);
-            let Some((mut trial, seconds)) = self.open.remove(&job).or_else(|| Some((self.queue.pop_front()?, 0.0)))
-            else {
-                return if self.open.is_empty() { self.final_control.next(job, context) } else { Work::Wait };
-            };
-            match trial.next(context) {
-                Step::Run(task) => {
-                    self.open.insert(job, (trial, seconds));
-                    return Work::Task(task);
-                }
-                Step::Decided(verdict) => self.close(context, results, &trial, verdict, seconds),
+            if let Some(task) = self.next_of_a_trial(job, context, results).or_else(|| self.next_piece(job, context)) {
+                return Work::Task(Box::new(task));
             }
+            // An open trial may yet join a pool, which saves more than the wait costs.
+            if !self.open.is_empty() || (self.candidates.is_empty() && !self.pools.is_empty()) {
+                return Work::Wait;
+            }
+            if self.candidates.is_empty() {
+                return self.final_control.next(job, context);
+            }
+            let pool = Pool::gather(&mut self.candidates, context.codebase);
+            self.keep_pool(pool.members[0].index, pool);
         }
     }
 
-    pub fn record(&mut self, job: usize, context: &mut Context, result: &TaskResult) {
-        let TaskResult { task, journal, seconds, .. } = result;
-
-        let Some((trial, spent)) = self.open.get_mut(&job) else {
-            self.stats.seconds.controls += seconds;
-            return self.final_control.record(journal, context.health);
-        };
-        trial.record(context, result);
-        if task.switch.is_none() && task.splice.is_none() {
-            self.stats.seconds.controls += seconds;
-        } else {
-            *spent += seconds;
+    pub fn record(&mut self, job: usize, context: &mut Context, results: &mut Results, result: &TaskResult) {
+        results.stats.now = result.at;
+        results.stats.seconds.controls += if result.task.is_mutated() { 0.0 } else { result.seconds };
+        results.cache.note_inputs(result.journal.all_uses());
+        match self.duties.remove(&job) {
+            Some(Duty::Trial(index)) => self.open.get_mut(&index).expect("its job has it").0.record(context, result),
+            Some(Duty::SparePiece(index)) => {
+                if let Some((trial, _)) = self.open.get_mut(&index) {
+                    trial.record_piece(context, result, result.seconds);
+                }
+            }
+            Some(Duty::Pool(first)) => {
+                let mut pool = self.pools.remove(&first).expect("a pool waits for its pieces");
+                pool.record(context, result);
+                self.keep_pool(first, pool);
+            }
+            None => self.final_control.record(&result.journal, context.health),
         }
     }
 
@@ -121,99 +143,89 @@ impl Judging {
             if exposed {
                 let route =
                     Route { host: Host::Fresh, reach: Reach::LeaksState, load_time: true, ..context.route(mutant) };
-                self.reopen(index, route, context, results);
+                results.withdraw(context, index);
+                self.queue.push_front(MutantTrial::new(index, route, None));
             }
         }
     }
 
-    fn reopen(&mut self, index: usize, route: Route, context: &Context, results: &mut Results) {
-        results.judgements[index] = None;
-        results.cache.forget(&context.codebase.mutants[index]);
-        self.queue.push_front(MutantTrial::new(index, route, None));
+    /// Of the job's own trial, of one that was left to wait, or of a new one.
+    fn next_of_a_trial(&mut self, job: usize, context: &mut Context, results: &mut Results) -> Option<Task> {
+        let on = |owner| self.open.iter().filter(move |(_, (_, own))| *own == owner).map(|(&index, _)| index);
+        let mut begun: VecDeque<usize> = on(Some(job)).chain(on(None)).collect();
+        loop {
+            let (mut trial, has_begun) = match begun.pop_front() {
+                Some(index) => (self.open.remove(&index)?.0, true),
+                None => (self.queue.pop_front()?, false),
+            };
+            let untried_is_next = self.queue.front().is_some_and(|next| !next.evidence.passed_a_task);
+            if has_begun && untried_is_next && context.settings.time_limit.is_some() && trial.is_long(context) {
+                self.queue.push_back(trial);
+                continue;
+            }
+            match trial.next(context) {
+                Step::Run(task) => {
+                    self.duties.insert(job, Duty::Trial(trial.index));
+                    self.open.insert(trial.index, (trial, Some(job)));
+                    return Some(task);
+                }
+                Step::Wait => _ = self.open.insert(trial.index, (trial, None)),
+                Step::Pool(pass, tests) => self.candidates.push(Candidate::new(context, trial, pass, tests)),
+                Step::Decided(verdict) => self.close(context, results, trial, verdict),
+            }
+        }
+    }
+
+    fn next_piece(&mut self, job: usize, context: &mut Context) -> Option<Task> {
+        let mut trials = self.open.iter_mut();
+        let spare =
+            trials.find_map(|(&index, (trial, _))| Some((Duty::SparePiece(index), trial.spare_piece(context)?)));
+        let pooled = || self.pools.iter_mut().find_map(|(&first, pool)| Some((Duty::Pool(first), pool.next(context)?)));
+        let (duty, task) = spare.or_else(pooled)?;
+        self.duties.insert(job, duty);
+        Some(task)
+    }
+
+    /// A pool goes by the mutant of its first member.
+    fn keep_pool(&mut self, first: usize, pool: Pool) {
+        if pool.is_over() { self.queue.extend(pool.members) } else { _ = self.pools.insert(first, pool) }
     }
 
     fn reopen_unstable_kills(&mut self, context: &mut Context, results: &mut Results) {
         for test in context.health.take_newly_unstable() {
             for index in self.kills.remove(&test).unwrap_or_default() {
-                self.reopen(index, context.route(&context.codebase.mutants[index]), context, results);
+                results.withdraw(context, index);
+                self.queue.push_front(MutantTrial::new(index, context.route(&context.codebase.mutants[index]), None));
             }
         }
     }
 
-    fn close(
-        &mut self,
-        context: &mut Context,
-        results: &mut Results,
-        trial: &MutantTrial,
-        verdict: Verdict,
-        seconds: f64,
-    ) {
-        let mutant = &context.codebase.mutants[trial.index];
+    fn close(&mut self, context: &mut Context, results: &mut Results, trial: MutantTrial, verdict: Verdict) {
+        let is_final = matches!(verdict.status, Status::Killed | Status::Timeout | Status::Ignored);
+        if context.round == Round::KillFirst && !is_final {
+            self.head_starts.insert(trial.index, HeadStart::of(trial, context.trace));
+            return;
+        }
         if let Some(&killer) = verdict.killers.first() {
             self.kills.entry(killer).or_default().push(trial.index);
             self.final_control.add(killer);
         }
-        let still_survives = verdict.status == Status::Survived && trial.plan.cleared_in.is_some();
-        let passed_before = if still_survives { results.cache.tests_completed(mutant) } else { 0 };
-        let mut judgement = Judgement {
-            status: verdict.status,
-            reason: verdict.reason,
-            killed_by: verdict.killers.iter().map(|&test| context.trace.test(test).test.id).collect(),
-            tests_completed: trial.evidence.tests_completed().max(passed_before),
-            duration_ms: (seconds * 1e4).round() / 10.0,
-            load_time: trial.route.load_time,
-            ..Judgement::default()
-        };
-        describe_coverage(context, mutant, &mut judgement);
-        let killer_seconds = verdict.killers.first().map(|&test| context.trace.test(test).seconds);
-        self.stats.add(
-            mutant,
-            trial.route.host,
-            verdict.status,
-            seconds,
-            killer_seconds.unwrap_or(trial.evidence.faced_seconds),
-        );
-        if worth_keeping(context, trial, verdict.status, verdict.wide) {
-            results.cache.store(mutant, &judgement, dependencies(context, trial, verdict.status, verdict.wide));
+        results.add(context, &trial, verdict);
+    }
+}
+
+impl HeadStart {
+    fn of(trial: MutantTrial, trace: &Trace) -> Self {
+        Self {
+            passed: trial.plan.passed.iter().map(|&test| trace.test(test).test.id).collect(),
+            evidence: trial.evidence,
         }
-        results.judgements[trial.index] = Some(judgement);
     }
-}
 
-fn describe_coverage(context: &mut Context, mutant: &PlannedMutant, judgement: &mut Judgement) {
-    let mut tests = context.reaching(mutant);
-    if tests.is_empty() && judgement.load_time {
-        tests = context.related_to(mutant);
-    }
-    nearest_first(context.codebase, context.trace, mutant, &mut tests);
-    judgement.reaching_tests = tests.len() as u32;
-    let kept = if context.settings.matrix { tests.len() } else { COVERING_TESTS_KEPT };
-    judgement.covered_by = tests.iter().take(kept).map(|&test| context.trace.test(test).test.id).collect();
-    judgement.observation = context.trace.observation(mutant);
-}
-
-/// What an outage or a flaky test led to should not outlast it.
-fn worth_keeping(context: &Context, trial: &MutantTrial, status: Status, wide: bool) -> bool {
-    let concerns_it = |test| wide || context.reaches(&context.codebase.mutants[trial.index], test);
-    match status {
-        Status::Killed | Status::Timeout => true,
-        Status::RuntimeError => false,
-        _ => trial.plan.left_out.is_empty() && !context.health.flaky_tests().any(concerns_it),
-    }
-}
-
-fn dependencies(context: &Context, trial: &MutantTrial, status: Status, wide: bool) -> Dependencies {
-    let evidence = &trial.evidence;
-    match status {
-        _ if evidence.depends_on_everything => Dependencies::Everything,
-        Status::Killed | Status::Timeout if evidence.kill_fully_recorded => {
-            let tests = evidence.kill_tests.iter().map(|&test| context.trace.test(test));
-            let mut test_files: Vec<String> = tests.flat_map(|test| test.files.clone()).collect();
-            test_files.sort();
-            test_files.dedup();
-            Dependencies::Kill { methods: evidence.kill_methods.clone(), test_files }
-        }
-        Status::Survived => Dependencies::Survival { detours: evidence.detours.clone(), wide },
-        _ => Dependencies::Everything,
+    fn give_to(self, trial: &mut MutantTrial, trace: &Trace) {
+        let passed = trace.all_tests().into_iter().filter(|&test| self.passed.contains(&trace.test(test).test.id));
+        trial.plan.passed = passed.collect();
+        // The files that were not loaded then may fail to load with it.
+        trial.evidence = Evidence { tests_completed: trial.plan.passed.clone(), passed_a_task: false, ..self.evidence };
     }
 }

@@ -10,6 +10,9 @@ use crate::protocol::task::Host;
 pub struct Stats {
     pub seconds: Seconds,
     mutants: Vec<MutantStats>,
+    /// When the last task ended, in seconds since the run began.
+    #[serde(skip)]
+    pub now: f64,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -28,6 +31,7 @@ pub struct MutantStats {
     seconds: f64,
     /// The traced time of its killing test, or of all the tests that it had to face.
     floor_seconds: f64,
+    decided_at: f64,
 }
 
 impl Stats {
@@ -42,6 +46,13 @@ impl Stats {
             (Host::Fresh, _) => "fresh",
             _ => "spliced",
         };
-        self.mutants.push(MutantStats { id: mutant.id.clone(), status, route, seconds, floor_seconds });
+        self.mutants.push(MutantStats {
+            id: mutant.id.clone(),
+            status,
+            route,
+            seconds,
+            floor_seconds,
+            decided_at: self.now,
+        });
     }
 }

@@ -5,33 +5,37 @@
 //!
 //! Only `next` and `record` set the state. Each helper returns the state that follows.
 
-use super::confirmation::{Check, Confirmation, ConfirmationResult, Substitute};
+use super::confirmation::{Confirmation, ConfirmationResult, Substitute};
 use super::evidence::Evidence;
+use super::tasks::{Check, piece_of, start_seconds, unneeded_files};
 use super::verdict::Verdict;
 use crate::model::codebase::PlannedMutant;
 use crate::model::findings::Status;
 use crate::model::trace::TestId;
-use crate::plan::choose::context::Context;
+use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::route::{Reach, Route};
 use crate::plan::choose::test_plan::TestPlan;
-use crate::plan::limits;
 use crate::plan::outcome;
 use crate::plan::outcome::{Cause, Lost, Stop};
 use crate::plan::scheduler::TaskResult;
+use crate::plan::settings::QUICK_SUITE_SECONDS;
 use crate::plan::trace::tracing::CHEAP_SUITE_SECONDS;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Task};
 
 /// Running such a test again costs less than a fork.
 const CHEAP_TEST_SECONDS: f64 = 0.02;
-/// No job waits long for another in such a suite.
-const QUICK_SUITE_SECONDS: f64 = 3.0;
+/// Beyond this, finding out that the failing test kills by itself is quicker than a control of all that ran.
+const LONG_CONTROL_SECONDS: f64 = 0.5;
 const MOST_LOSSES: u32 = 3;
 const MOST_RETRIALS: u32 = 25;
+const LARGEST_POOL: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pass {
+pub enum Pass {
     BestFirst,
+    /// In a slow suite: the tests that best-first had to leave out, with their files.
+    OwnFiles,
     UsualOrder,
 }
 
@@ -46,7 +50,17 @@ enum State {
 
 pub enum Step {
     Run(Task),
+    /// Other jobs have the rest of its tests.
+    Wait,
+    /// It has these tests left, which have little to do with it. It can face them together with other mutants.
+    Pool(Pass, Vec<TestId>),
     Decided(Verdict),
+}
+
+enum Choice {
+    Run(Vec<TestId>),
+    Stop(Step),
+    NothingLeft,
 }
 
 pub struct MutantTrial {
@@ -55,7 +69,12 @@ pub struct MutantTrial {
     pub route: Route,
     pub evidence: Evidence,
     pub plan: TestPlan,
+    /// How many mutants a pool that it joins may have. Each pool that fails halves it.
+    pub largest_pool: usize,
     state: State,
+    /// Its loader's children may skip the test files that they do not need.
+    skips_files: bool,
+    takes_help: bool,
     /// Tests whose failure was not confirmed, once for each time.
     unconfirmed: Vec<TestId>,
     losses: u32,
@@ -71,6 +90,9 @@ impl MutantTrial {
             evidence: Evidence::default(),
             plan: TestPlan { cleared_in, ..TestPlan::default() },
             state: State::Testing(if whole_at_once { Pass::UsualOrder } else { Pass::BestFirst }),
+            largest_pool: LARGEST_POOL,
+            skips_files: true,
+            takes_help: true,
             unconfirmed: Vec::new(),
             losses: 0,
             retrials: 0,
@@ -82,8 +104,12 @@ impl MutantTrial {
         loop {
             let (state, check) = match self.take_state() {
                 State::Testing(pass) => match self.choose_tests(context, pass) {
-                    Some(tests) => (State::Testing(pass), Some(self.with_mutant(context, tests))),
-                    None => (self.after_passing(context, pass), None),
+                    Choice::Run(tests) => (State::Testing(pass), Some(self.with_mutant(context, tests))),
+                    Choice::NothingLeft => (self.after_passing(context, pass), None),
+                    Choice::Stop(step) => {
+                        self.state = State::Testing(pass);
+                        return step;
+                    }
                 },
                 State::Confirming(pass, mut confirmation) => match confirmation.next(context.health) {
                     Ok(result) => (self.after_confirmation(context, pass, *confirmation, result), None),
@@ -103,9 +129,10 @@ impl MutantTrial {
     }
 
     /// The transitions that follow a task.
-    pub fn record(&mut self, context: &mut Context, TaskResult { task, journal, ending, .. }: &TaskResult) {
+    pub fn record(&mut self, context: &mut Context, TaskResult { task, journal, ending, seconds, .. }: &TaskResult) {
         let outcome = outcome::of(task, journal, ending);
-        if task.host == Host::Loader && outcome.is_ok() {
+        self.add_run(task, *seconds);
+        if task.host == Host::Loader && task.skipped_files.is_empty() && outcome.is_ok() {
             context
                 .health
                 .passed_in_loader(journal.test_runs.iter().filter(|run| run.passed()).filter_map(|run| run.test));
@@ -114,11 +141,11 @@ impl MutantTrial {
             (state, Err(Lost(reason))) => self.after_loss(state, &reason),
             (State::Testing(pass), Ok(None)) => {
                 self.evidence.add_pass(context, journal);
-                self.after_passing(context, pass)
+                self.after_piece(context, pass, &task.tests)
             }
             (State::Testing(pass), Ok(Some(stop))) => {
                 self.evidence.add_kill(context, journal, pass == Pass::BestFirst);
-                State::Confirming(pass, Box::new(self.confirmation_of(context, pass, stop, journal)))
+                State::Confirming(pass, Box::new(self.confirmation_of(context, pass, stop, task, journal)))
             }
             (State::Confirming(pass, mut confirmation), Ok(stop)) => {
                 if confirmation.record(stop, context.health) {
@@ -140,6 +167,53 @@ impl MutantTrial {
         };
     }
 
+    /// It has passed its likeliest tests, and no job is running any of the many that are left.
+    pub fn is_long(&self, context: &mut Context) -> bool {
+        let is_between_tasks = matches!(self.state, State::Testing(_)) && self.plan.running.is_empty();
+        is_between_tasks && self.evidence.passed_a_task && {
+            let mut left = context.can_see(self.mutant(context), self.route.reach);
+            left.retain(|test| !self.plan.passed.contains(test));
+            context.trace.seconds_of(&left) >= QUICK_SUITE_SECONDS
+        }
+    }
+
+    /// A piece of its tests for a job that has nothing else to do. `record_piece` takes the result.
+    pub fn spare_piece(&mut self, context: &mut Context) -> Option<Task> {
+        let is_long =
+            self.takes_help && self.plan.in_pieces && self.evidence.passed_a_task && self.plan.first.is_none();
+        if !is_long || !matches!(self.state, State::Testing(Pass::BestFirst)) {
+            return None;
+        }
+        let Choice::Run(tests) = self.choose_best_first(context) else { return None };
+        (!tests.is_empty()).then(|| self.task(context, self.with_mutant(context, tests)))
+    }
+
+    /// For a spare piece, or a pool's. A test that fails there is only the next that the trial itself runs.
+    pub fn record_piece(&mut self, context: &mut Context, result: &TaskResult, seconds: f64) {
+        let TaskResult { task, journal, ending, .. } = result;
+        self.add_run(task, seconds);
+        let State::Testing(pass) = self.state else { return };
+        match outcome::of(task, journal, ending) {
+            // A spare piece that ends after the trial has moved on.
+            Ok(None) if pass != Pass::BestFirst && task.switches.len() + task.splices.len() == 1 => {}
+            Ok(None) => {
+                self.evidence.add_pass(context, journal);
+                self.state = self.after_piece(context, pass, &task.tests);
+            }
+            Ok(Some(Stop { failing_test: Some(test), sequence, .. })) if pass == Pass::BestFirst => {
+                self.evidence.add_pass(context, journal);
+                self.plan.passed.extend(sequence.into_iter().filter(|&passed| passed != test));
+                self.plan.first = Some(test);
+            }
+            _ => self.takes_help = false,
+        }
+    }
+
+    fn add_run(&mut self, task: &Task, seconds: f64) {
+        self.evidence.seconds += if task.is_mutated() { seconds } else { 0.0 };
+        task.tests.iter().for_each(|test| _ = self.plan.running.remove(test));
+    }
+
     fn take_state(&mut self) -> State {
         std::mem::replace(&mut self.state, State::Testing(Pass::UsualOrder))
     }
@@ -152,60 +226,122 @@ impl MutantTrial {
         self.evidence.in_effect || self.plan.cleared_in.is_some()
     }
 
-    /// `None` if there is nothing to run.
-    fn choose_tests(&mut self, context: &mut Context, pass: Pass) -> Option<Vec<TestId>> {
-        if pass == Pass::UsualOrder || context.health.priming_failed {
+    fn choose_tests(&mut self, context: &mut Context, pass: Pass) -> Choice {
+        // With only some of the tests, a failure through state cannot be checked in the order of a plain run.
+        let needs_order = pass != Pass::BestFirst || (self.route.reach == Reach::LeaksState && !context.trace.shuffled);
+        if needs_order && context.round == Round::KillFirst {
+            return Choice::Stop(Step::Decided(Verdict::deferred()));
+        }
+        if pass != Pass::BestFirst || context.health.priming_failed {
             self.route.host = self.route.host.max(Host::Slot);
         }
         // A site that only a second call reaches needs the test that makes the first.
         let needs_others = self.retrials > 0 || context.trace.at(self.mutant(context)).hit_by_repeat;
         let may_skip = self.was_reached() && !needs_others && self.route.host != Host::Fresh;
         let tests = match pass {
-            Pass::BestFirst => self.plan.best_first(context, self.mutant(context), self.route),
+            Pass::BestFirst => return self.choose_best_first(context),
+            Pass::OwnFiles => self.plan.own_files(context, self.mutant(context), self.route),
             Pass::UsualOrder => self.plan.usual_order(context, self.mutant(context), self.route, may_skip),
         };
-        // With no test to run, a load-time mutant can still break loading.
-        let must_load = self.route.load_time && self.plan.complete && self.plan.cleared_in.is_none();
-        (must_load || !tests.is_empty()).then_some(tests)
+        if pass == Pass::UsualOrder
+            && may_skip
+            && self.route.reach != Reach::Direct
+            && self.is_worth_pooling(context, &tests)
+        {
+            return Choice::Stop(Step::Pool(pass, tests));
+        }
+        self.run_if_any(tests)
+    }
+
+    fn choose_best_first(&mut self, context: &mut Context) -> Choice {
+        let mut tests = self.plan.best_first(context, self.mutant(context), self.route);
+        if !self.plan.in_pieces || tests.is_empty() {
+            return self.run_if_any(tests);
+        }
+        tests.retain(|test| !self.plan.running.contains(test));
+        if self.route.reach == Reach::AtLoad && self.is_worth_pooling(context, &tests) {
+            let near = context.near(self.mutant(context), self.route);
+            let is_near = |test: &TestId| near.contains(test) || self.plan.first == Some(*test);
+            let (near, far): (Vec<_>, Vec<_>) = tests.iter().partition(|test| is_near(test));
+            match () {
+                () if !self.is_worth_pooling(context, &far) => {}
+                () if !self.evidence.passed_a_task && near.is_empty() => return Choice::Run(near),
+                () if near.is_empty() && self.plan.running.is_empty() => {
+                    return Choice::Stop(Step::Pool(Pass::BestFirst, far));
+                }
+                () => tests = near,
+            }
+        }
+        if tests.is_empty() {
+            return Choice::Stop(Step::Wait);
+        }
+        let piece = piece_of(context, self.route.host, tests, !self.evidence.passed_a_task);
+        self.plan.running.extend(&piece);
+        Choice::Run(piece)
+    }
+
+    /// With no test to run, a load-time mutant can still break loading.
+    fn run_if_any(&self, tests: Vec<TestId>) -> Choice {
+        let has_loaded = self.evidence.passed_a_task || self.plan.cleared_in.is_some();
+        let must_load = self.route.load_time && self.plan.complete && !has_loaded;
+        if must_load || !tests.is_empty() { Choice::Run(tests) } else { Choice::NothingLeft }
+    }
+
+    fn is_worth_pooling(&self, context: &Context, tests: &[TestId]) -> bool {
+        let is_switched = self.route.host == Host::Slot && self.mutant(context).placement.branch.is_some();
+        self.largest_pool > 1
+            && (is_switched || self.route.host == Host::Loader)
+            && context.settings.coverage
+            && context.trace.seconds_of(tests) >= QUICK_SUITE_SECONDS
     }
 
     fn with_mutant(&self, context: &Context, tests: Vec<TestId>) -> Check {
-        Check { isolation: context.health.isolation_for(&tests), tests, mutated: true, host: self.route.host }
+        Check::with_mutant(context, self.route.host, tests)
     }
 
-    fn task(&self, context: &Context, Check { tests, mutated, host, isolation }: Check) -> Task {
-        let mutant = self.mutant(context);
-        let branch = mutant.placement.branch.filter(|_| host.is_booted());
-        let deadline = limits::deadline(context.settings, context.trace, host, &tests);
+    fn task(&self, context: &Context, check: Check) -> Task {
+        let is_best_first =
+            matches!(self.state, State::Testing(Pass::BestFirst) | State::Confirming(Pass::BestFirst, _));
+        let skips_files = self.skips_files && is_best_first && check.host == Host::Loader;
         Task {
             fail_fast: !matches!(self.state, State::FindingKillers(..)),
-            retry_within: match (&self.state, host) {
+            retry_within: match (&self.state, check.host) {
                 (State::Testing(_), Host::Primed | Host::Slot) => CHEAP_TEST_SECONDS,
                 (State::Testing(_), Host::Loader | Host::Fresh) => context.trace.boot_seconds,
                 _ => 0.0,
             },
-            file: Some(context.settings.real_path(context.codebase.path_of(mutant))),
-            switch: branch.filter(|_| mutated).map(|branch| (mutant.probe, branch)),
-            splice: (mutated && branch.is_none()).then_some(self.index),
-            isolation,
-            ..Task::unmutated(if mutated { &mutant.id } else { "control" }, host, tests, deadline)
+            skipped_files: if skips_files { unneeded_files(context, &check.tests) } else { Vec::new() },
+            ..check.task_for(context, &[self.index])
         }
     }
 
-    fn confirmation_of(&self, context: &mut Context, pass: Pass, stop: Stop, journal: &Journal) -> Confirmation {
+    fn confirmation_of(
+        &self,
+        context: &mut Context,
+        pass: Pass,
+        stop: Stop,
+        task: &Task,
+        journal: &Journal,
+    ) -> Confirmation {
         let failing_test = stop.failing_test.filter(|_| journal.in_effect && stop.cause != Cause::Runaway);
         let mut confirmation = Confirmation::new(stop, self.route.host, journal, context.health);
+        if !task.skipped_files.is_empty() {
+            confirmation.control_in_the_same_host();
+        }
         let Some(test) = failing_test else { return confirmation };
-        if context.health.is_early_and_new(&confirmation.stop) && context.trace.suite_seconds() < QUICK_SUITE_SECONDS {
+        if context.health.is_early_and_new(&confirmation.stop) && context.is_quick_suite() {
             confirmation.repeat_alone();
         }
         let any_order_will_do = match self.route.reach {
             Reach::Direct => context.trace.shuffled,
             reach => reach == Reach::AtLoad,
         };
+        let is_long = context.trace.seconds_of(&confirmation.sequence)
+            > 2.0 * (context.trace.test(test).seconds + start_seconds(context, self.route.host)) + LONG_CONTROL_SECONDS;
         let why = match pass {
             // The tests before it may have set it up to fail as they would not in a plain run.
             Pass::BestFirst if !any_order_will_do => Substitute::UsualOrder,
+            Pass::BestFirst if is_long && !confirmation.is_repeating() => Substitute::Shorter,
             // A kill by fewer tests also outlasts more changes in the cache.
             Pass::UsualOrder if self.route.host != Host::Fresh && !confirmation.is_repeating() => Substitute::Shorter,
             _ => return confirmation,
@@ -214,14 +350,29 @@ impl MutantTrial {
         confirmation
     }
 
+    fn after_piece(&mut self, context: &mut Context, pass: Pass, tests: &[TestId]) -> State {
+        self.plan.passed.extend(tests);
+        self.plan.first.take_if(|test| tests.contains(test));
+        if pass == Pass::BestFirst && self.plan.in_pieces {
+            State::Testing(pass)
+        } else {
+            self.after_passing(context, pass)
+        }
+    }
+
     fn after_passing(&self, context: &mut Context, pass: Pass) -> State {
         let mutant = self.mutant(context);
         let has_more = context.has_tests(mutant, self.route) || !context.settings.coverage;
-        if pass == Pass::BestFirst && has_more && !(self.plan.complete && self.was_reached()) {
-            return State::Testing(Pass::UsualOrder);
+        match pass {
+            Pass::BestFirst if self.plan.in_pieces && !self.plan.complete => State::Testing(Pass::OwnFiles),
+            Pass::BestFirst | Pass::OwnFiles if has_more && !(self.plan.complete && self.was_reached()) => {
+                State::Testing(Pass::UsualOrder)
+            }
+            _ => {
+                let wide = pass == Pass::UsualOrder || self.route.reach != Reach::Direct;
+                State::Decided(Verdict::undetected(context, mutant, self.route, &self.plan, self.was_reached(), wide))
+            }
         }
-        let wide = pass == Pass::UsualOrder || self.route.reach != Reach::Direct;
-        State::Decided(Verdict::undetected(context, mutant, self.route, &self.plan, self.was_reached(), wide))
     }
 
     fn after_confirmation(
@@ -252,7 +403,7 @@ impl MutantTrial {
     fn confirm_kill(&mut self, context: &mut Context, pass: Pass, confirmation: Confirmation) -> State {
         let (mutant, stop) = (self.mutant(context), confirmation.stop);
         let took_them_all = confirmation.sequence.len() > 1 && confirmation.sequence == stop.sequence;
-        self.evidence.depends_on_everything |= pass == Pass::UsualOrder && took_them_all;
+        self.evidence.depends_on_everything |= pass != Pass::BestFirst && took_them_all;
         let Some(killer) = stop.failing_test else { return State::Decided(Verdict::detected(stop)) };
         let known = if pass == Pass::BestFirst { &stop.sequence[..] } else { &[killer] };
         context.ranking.learn(context.codebase, context.trace, mutant, known);
@@ -285,6 +436,8 @@ impl MutantTrial {
         let cheap = context.trace.suite_seconds() < CHEAP_SUITE_SECONDS;
         match unmutated.failing_test {
             Some(test) if !context.health.runs(test) => {}
+            _ if self.route.host == Host::Loader && std::mem::take(&mut self.skips_files) => {}
+            _ if pass == Pass::OwnFiles => return State::Testing(Pass::UsualOrder),
             _ if self.route.host == Host::Primed => {
                 context.health.priming_failed |= unmutated.cause != Cause::Failure;
                 self.route.host = Host::Slot;
@@ -296,7 +449,9 @@ impl MutantTrial {
                     return State::Testing(Pass::UsualOrder);
                 }
             }
-            Some(_) if cheap && !self.plan.widened && !context.faces_all_tests() => self.plan.widened = true,
+            Some(_) if cheap && !self.plan.widened && !context.faces_all_tests(self.mutant(context)) => {
+                self.plan.widened = true
+            }
             Some(_) if cheap && can_go_colder => self.route.host = Host::Fresh,
             Some(test) if unmutated.cause == Cause::Failure => {
                 context.health.depends_on_order(test);

@@ -3,7 +3,7 @@
 use crate::model::codebase::PlannedMutant;
 use crate::model::findings::Status;
 use crate::model::trace::TestId;
-use crate::plan::choose::context::Context;
+use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::route::{Reach, Route};
 use crate::plan::choose::test_plan::TestPlan;
 use crate::plan::outcome::{Cause, Stop};
@@ -22,6 +22,11 @@ impl Verdict {
         Self { status, reason, killers: Vec::new(), wide: false }
     }
 
+    /// For a mutant that the next round must judge.
+    pub fn deferred() -> Self {
+        Self::of(Status::Pending, None)
+    }
+
     pub fn error(reason: String) -> Self {
         Self::of(Status::RuntimeError, Some(reason))
     }
@@ -33,8 +38,9 @@ impl Verdict {
 
     /// The verdict of a mutant that needs no run.
     pub fn foregone(context: &Context, mutant: &PlannedMutant, route: Route) -> Option<Self> {
-        let skips = context.settings.load_time == Some(LoadTime::Skip) && !context.settings.verify;
+        let skips = context.settings.load_time == Some(LoadTime::Skip) && !context.settings.verifies();
         let (status, reason) = match route.reach {
+            Reach::Nowhere if context.round == Round::Quick => (Status::NoCoverage, Some("no likely test reaches it")),
             Reach::Nowhere if !context.is_loaded(mutant) => {
                 (Status::NoCoverage, Some("no test was seen to `require` or `load` this file"))
             }
@@ -58,6 +64,9 @@ impl Verdict {
     ) -> Self {
         let has_tests = context.has_tests(mutant, route);
         let (status, reason) = match () {
+            () if context.round == Round::Quick && has_tests && in_effect => {
+                (Status::Survived, Some("faced only the likely tests".to_owned()))
+            }
             () if !context.settings.coverage => (Status::Survived, None),
             () if !has_tests && context.trace.at(mutant).hit_by_test => {
                 (Status::NoCoverage, Some("only tests that were set aside reach it".to_owned()))
@@ -71,12 +80,13 @@ impl Verdict {
                     Some(format!("did not face tests that fail for other reasons: {}", names.join(", "))),
                 )
             }
-            () if wide && !plan.widened && !context.faces_all_tests() => {
+            () if wide && !plan.widened && !context.faces_all_tests(mutant) => {
                 let (faced, all) = (context.wider(mutant, route.reach).len(), context.trace.tests.len());
-                (
-                    Status::Survived,
-                    Some(format!("faced the {faced} related tests of {all}; `--load-time all` runs all")),
-                )
+                let which = match route.reach != Reach::Direct && context.related_to(mutant).exact {
+                    true => format!("the {faced} tests of {all} that can see it"),
+                    false => format!("the {faced} related tests of {all}"),
+                };
+                (Status::Survived, Some(format!("faced {which}; `--load-time all` runs all")))
             }
             () => (Status::Survived, None),
         };

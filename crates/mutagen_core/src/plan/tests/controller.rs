@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::project::Project;
 use super::worker::Worker;
-use crate::cache::stored::Stored;
+use crate::cache::verdicts::Found;
 use crate::model::findings::{Findings, Judgement, Status, Timings};
 use crate::model::trace::TestId;
 use crate::plan::phases::Planner;
+use crate::plan::run::Run;
 use crate::protocol::command::{CannotJudge, Command, Next};
 use crate::protocol::task::{Isolation, Task};
 
@@ -21,6 +22,12 @@ pub struct Finished {
     pub findings: Findings,
     pub tasks: Vec<Task>,
     pub booted: bool,
+    /// For each boot, how many.
+    pub skipped_files: Vec<usize>,
+    /// How often any test ran.
+    pub test_runs: usize,
+    /// Of tasks with a mutant.
+    pub most_at_once: usize,
     pub cache: Vec<u8>,
     /// The cache's document and log as they stood before the run's last write.
     pub unfinished_cache: (Vec<u8>, Vec<u8>),
@@ -46,7 +53,7 @@ impl Finished {
 
     /// The tests of each task that had a mutant.
     pub fn mutated_runs(&self) -> Vec<&[TestId]> {
-        let mutated = self.tasks.iter().filter(|task| task.switch.is_some() || task.splice.is_some());
+        let mutated = self.tasks.iter().filter(|task| task.is_mutated());
         mutated.map(|task| task.tests.as_slice()).collect()
     }
 }
@@ -61,19 +68,25 @@ impl Project {
     }
 
     pub fn run_with(&self, cache: &[u8], log: &[u8]) -> Result<Finished, CannotJudge> {
-        let mut planner = self.open(Stored::read(cache, log));
+        let mut planner = self.open(Found::read(cache, log));
         let booted = planner.run.status().needs_boot;
         let mut finished = Finished { booted, cache: cache.to_vec(), ..Finished::default() };
         self.dispatch(&mut planner, &mut finished)?;
         let run = &mut planner.run;
         if booted {
             finished.unfinished_cache.1 = run.cache.take_log();
-            finished.cache = run.cache_bytes(None);
+            finished.cache = self.save(run);
         }
         finished.findings = run.findings(Timings::default());
         let ids = run.codebase.mutants.iter().map(|mutant| &mutant.id);
         finished.judgements = ids.map(|id| finished.findings.judgements.get(id).cloned().unwrap_or_default()).collect();
         Ok(finished)
+    }
+
+    fn save(&self, run: &mut Run) -> Vec<u8> {
+        let digests = self.digests_of(run.cache.new_inputs().iter().cloned());
+        run.cache.set_inputs(digests.into_iter().map(|(name, digest)| (name, Some(digest))).collect());
+        run.cache_bytes(None)
     }
 
     /// Until every job has been told that it is done.
@@ -101,18 +114,22 @@ impl Project {
             if idle.len() < idle_before {
                 continue;
             }
+            let mutated = running.values().filter(|it| matches!(&it.0, Command::Run { task } if task.is_mutated()));
+            finished.most_at_once = finished.most_at_once.max(mutated.count());
             let job = *random.choice(running.keys()).expect("the jobs are waiting for each other");
             let (command, company) = running.remove(&job).unwrap();
             let (event, journal) = worker.obey(&command, &company);
             match command {
                 Command::Run { task } => finished.tasks.push(task),
-                Command::StartJudging { .. } => finished.unfinished_cache.0 = planner.run.cache_bytes(None),
+                Command::Boot { skipped_files } => finished.skipped_files.push(skipped_files.len()),
+                Command::StartJudging { .. } => finished.unfinished_cache.0 = self.save(&mut planner.run),
                 _ => {}
             }
             planner.record(job, event, &journal).unwrap();
             idle.push(job);
             assert!(finished.tasks.len() < MOST_TASKS, "the run does not end");
         }
+        finished.test_runs = worker.test_runs();
         Ok(())
     }
 }

@@ -90,7 +90,7 @@ fn random_project(random: &mut Rng, tests_to_come: usize) -> Project {
 
 fn random_test(project: &Project, random: &mut Rng) -> Test {
     let calls: Vec<usize> = (0..project.methods.len()).filter(|_| random.u8(..4) == 0).collect();
-    let mut test = calling(&calls);
+    let mut test = Test { reads_the_rates: random.u8(..4) == 0, ..calling(&calls) };
     for (number, method) in project.methods.iter().enumerate() {
         let can_see = calls.contains(&number) || matches!(method.kind, Kind::LeaksState | Kind::AtLoad);
         if can_see && random.usize(..4 + project.tests.len()) == 0 {
@@ -101,11 +101,15 @@ fn random_test(project: &Project, random: &mut Rng) -> Test {
     test
 }
 
-/// Rewrites a test, adds one, or edits a method in a way that changes what one of its callers catches.
+/// Changes a file that some tests read, rewrites a test, adds one, or edits a method in a way that changes what one of its callers catches.
 fn edit(project: &mut Project, random: &mut Rng) {
     let (method, number) = (random.usize(..project.methods.len()), random.usize(..project.tests.len()));
     let Test { quirk, revision, .. } = project.tests[number];
-    match random.u8(..3) {
+    match random.u8(..4) {
+        3 => {
+            project.rates_revision += 1;
+            project.tests.iter_mut().filter(|test| test.reads_the_rates).for_each(|test| test.effects.clear());
+        }
         0 => project.tests[number] = Test { quirk, revision: revision + 1, ..random_test(project, random) },
         1 => project.tests.push(random_test(project, random)),
         _ => {

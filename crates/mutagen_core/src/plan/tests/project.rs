@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::cache::snapshot::Snapshot;
-use crate::cache::stored::Stored;
-use crate::cache::verdicts::Cache;
+use crate::cache::verdicts::{Cache, Found, Today};
 use crate::digest::Digest;
 use crate::model::codebase::Codebase;
 use crate::mutate::catalog::{Catalog, MutationSettings};
 use crate::plan::phases::Planner;
-use crate::plan::settings::RunSettings;
+use crate::plan::settings::{Purpose, RunSettings};
 use crate::protocol::task::Ending;
 use crate::syntax::Source;
 
 pub const ROOT: &str = "/shop";
+/// The boot reads the first, and some tests the second.
+pub const SETTINGS_FILE: &str = "file:settings.yml";
+pub const RATES_FILE: &str = "file:rates.yml";
 pub const SOURCE: &str = "lib/shop.rb";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,6 +65,8 @@ pub enum Quirk {
     /// It fails while another job may be running it too.
     HoldsAPort,
     NeedsTheBootThread,
+    /// It fails unless every test file is loaded.
+    NeedsAllFiles,
     MindsLeftFiles,
 }
 
@@ -77,6 +80,7 @@ pub struct Test {
     pub names_the_class: bool,
     /// It makes a record of the class, as Rails would report.
     pub uses_the_class: bool,
+    pub reads_the_rates: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +97,7 @@ pub struct Project {
     pub jobs: usize,
     pub shuffled: bool,
     pub data_revision: u32,
+    pub rates_revision: u32,
     pub boot_threads: Vec<String>,
     /// How the first tasks with a mutant end, whatever the mutant does.
     pub mishaps: Vec<Ending>,
@@ -123,7 +128,8 @@ impl Project {
     pub fn new(kinds: &[Kind], tests: impl IntoIterator<Item = Test>) -> Self {
         let settings = serde_json::json!({
             "root": ROOT, "linked": {}, "coverage": true, "timeout_multiplier": 3.0, "minimum_timeout": 5.0,
-            "boot_timeout": 300.0, "ignore_failing": false, "matrix": false, "verify": false, "by_command": false,
+            "boot_timeout": 300.0, "ignore_failing": false, "matrix": false, "purpose": "run", "quick": false,
+            "suite_files": [], "likely_files": [], "by_command": false,
         });
         Self {
             methods: kinds.iter().map(|&kind| Method { kind, ..Method::default() }).collect(),
@@ -135,6 +141,7 @@ impl Project {
             jobs: 1,
             shuffled: false,
             data_revision: 0,
+            rates_revision: 0,
             boot_threads: Vec::new(),
             mishaps: Vec::new(),
             seed: 0,
@@ -145,17 +152,24 @@ impl Project {
         Self::new(&vec![Kind::Plain; methods], tests)
     }
 
-    pub fn open(&self, stored: Result<Stored, &str>) -> Planner {
+    pub fn open(&self, found: Found) -> Planner {
         let settings = MutationSettings { operators: vec!["arithmetic".to_owned()], ..MutationSettings::default() };
         let catalog = Catalog::build(vec![self.source()], &settings).unwrap();
-        let selected: HashSet<String> = catalog.files[0].mutants.iter().map(|mutant| mutant.id.clone()).collect();
-        let codebase = Codebase::new(&catalog, &selected, Vec::new());
-        assert_eq!(codebase.mutants.len(), self.methods.len());
-
+        let mutants = catalog.files[0].mutants.iter().filter(|_| self.settings.purpose != Purpose::Trace);
+        let selected: HashSet<String> = mutants.map(|mutant| mutant.id.clone()).collect();
+        assert_eq!(catalog.files[0].mutants.len(), self.methods.len());
         let tests = self.test_sources();
-        let inputs = BTreeMap::from([("data.yml".to_owned(), Digest::of(self.data_revision.to_le_bytes()))]);
-        let cache = Cache::open(stored, Snapshot::of(&codebase, &tests, inputs), &codebase);
-        Planner::new(self.settings.clone(), codebase, tests, cache)
+        let suite_files = tests.iter().map(|source| source.path.clone()).collect();
+        let codebase = Codebase::new(&catalog, &selected, Vec::new(), tests);
+
+        let today = Today { inputs: self.digests_of(found.input_names()), ..Today::default() };
+        let kept = Cache::open(found, today, &codebase);
+        Planner::new(RunSettings { suite_files, ..self.settings.clone() }, codebase, kept)
+    }
+
+    pub fn digests_of(&self, inputs: impl IntoIterator<Item = String>) -> BTreeMap<String, Digest> {
+        let revision = |name: &str| if name == SETTINGS_FILE { self.data_revision } else { self.rates_revision };
+        inputs.into_iter().map(|name| (name.clone(), Digest::of(revision(&name).to_le_bytes()))).collect()
     }
 
     pub fn test_file(&self, test: usize) -> String {

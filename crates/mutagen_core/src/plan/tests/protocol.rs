@@ -2,6 +2,7 @@
 
 use super::project::{Project, calling};
 use super::worker::Worker;
+use crate::cache::verdicts::Found;
 use crate::model::findings::{Findings, Judgement, Status, Timings};
 use crate::protocol::command::{CannotJudge, Command, Next};
 use crate::protocol::event::{Event, OutOfTurn};
@@ -9,7 +10,7 @@ use crate::protocol::event::{Event, OutOfTurn};
 /// Takes a run of one job to its end. `garble` may change each journal.
 fn run_garbled(garble: impl Fn(&Command, &mut Vec<u8>)) -> (Next, Findings) {
     let project = Project::plain(1, [calling(&[0]).catching(0)]);
-    let mut planner = project.open(Err("no cache"));
+    let mut planner = project.open(Found::Nothing("no cache"));
     let mut worker = Worker::new(&project, &planner.run.codebase);
     loop {
         let command = match planner.next(0).unwrap() {
@@ -29,13 +30,14 @@ fn only_judgement(findings: &Findings) -> &Judgement {
 #[test]
 fn a_call_out_of_turn_is_an_error_and_changes_nothing() {
     let project = Project::plain(1, [calling(&[0])]);
-    let mut planner = project.open(Err("no cache"));
+    let mut planner = project.open(Found::Nothing("no cache"));
     assert_eq!(planner.record(0, Event::Done, &[]), Err(OutOfTurn::NotAsked(0)));
-    assert!(matches!(planner.next(0), Ok(Next::Command(Command::Boot))));
+    assert!(matches!(planner.next(0), Ok(Next::Command(Command::Boot { .. }))));
     assert_eq!(planner.next(0).unwrap_err(), OutOfTurn::StillBusy(0));
     assert_eq!(planner.record(0, Event::Primed { passed: true }, &[]), Err(OutOfTurn::WrongAnswer(0)));
 
-    let (event, journal) = Worker::new(&project, &planner.run.codebase).obey(&Command::Boot, &[]);
+    let (event, journal) =
+        Worker::new(&project, &planner.run.codebase).obey(&Command::Boot { skipped_files: Vec::new() }, &[]);
     assert_eq!(planner.record(1, event.clone(), &journal), Err(OutOfTurn::NotAsked(1)));
     assert_eq!(planner.record(0, event, &journal), Ok(()));
     assert!(matches!(planner.next(0), Ok(Next::Command(Command::StartSlot))));
@@ -50,7 +52,7 @@ fn a_cut_last_line_is_passed_over() {
 #[test]
 fn a_bad_line_in_a_mutants_journal_is_an_error_and_no_verdict() {
     let (_, findings) = run_garbled(|command, journal| {
-        if matches!(command, Command::Run { task } if task.switch.is_some()) {
+        if matches!(command, Command::Run { task } if task.is_mutated()) {
             journal.splice(..0, *b"{\"finishd\":{}}\n");
         }
     });

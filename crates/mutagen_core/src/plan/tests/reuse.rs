@@ -1,9 +1,12 @@
 //! What the cache keeps when the project changes, and what it must not.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::project::{Kind, Project, Quirk, calling};
-use crate::cache::stored::Stored;
+use crate::cache::snapshot::{Conditions, Snapshot};
+use crate::cache::verdicts::Found;
 use crate::model::findings::Status::{Killed, NoCoverage, Survived};
 use crate::protocol::command::CannotJudge;
 
@@ -102,19 +105,27 @@ fn a_suite_that_has_turned_red_is_noticed_though_every_verdict_stands() {
 
 #[test]
 fn a_cache_of_format_1_opens_whole() {
-    let document = include_bytes!("cache_v1.json");
-    let stored = Stored::read(document, &[]).unwrap();
-    assert_eq!(serde_json::to_value(&stored).unwrap(), serde_json::from_slice::<Value>(document).unwrap());
-    let mut statuses: Vec<_> = stored.entries.values().map(|entry| entry.judgement.status).collect();
-    statuses.sort();
-    assert_eq!(statuses, [Killed, Survived, Survived, NoCoverage]);
+    let old: Value = serde_json::from_slice(include_bytes!("cache_v1.json")).unwrap();
+    let Found::Old(found) = Found::read(include_bytes!("cache_v1.json"), &[]) else { panic!("it was not read") };
+    let codebase = shop().open(Found::Nothing("no cache")).run.codebase;
+    let today = Snapshot::of(&codebase, Conditions::default());
+    let (stored, map, _) = found.migrate(&codebase, (&today, &BTreeMap::new()), BTreeMap::new());
+
+    assert_eq!(stored.entries.len(), 4);
+    for (key, entry) in &stored.entries {
+        assert_eq!(serde_json::to_value(&entry.judgement).unwrap(), old["entries"][key.to_string()]["judgement"]);
+    }
+    let units: Vec<_> = map.tests.iter().map(|test| test.footprint.units.clone()).collect();
+    assert_eq!(units, [vec![0], vec![1], vec![1, 2]]);
+    assert_eq!(serde_json::to_value(&stored.killers).unwrap(), old["killers"]);
 }
 
 #[test]
 fn a_cache_of_another_format_is_refused() {
-    let mut document: Value = serde_json::from_slice(include_bytes!("cache_v1.json")).unwrap();
-    document["mutagen_cache"] = 2.into();
-    assert!(Stored::read(document.to_string().as_bytes(), &[]).is_err());
+    let mut document: Value = serde_json::from_slice(&shop().run().cache).unwrap();
+    assert!(matches!(Found::read(document.to_string().as_bytes(), &[]), Found::Current(_)));
+    document["mutagen_cache"] = 3.into();
+    assert!(matches!(Found::read(document.to_string().as_bytes(), &[]), Found::Nothing(_)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::project::{Effect, Kind, Project, Quirk, calling};
 use crate::model::findings::Status::{Ignored, Killed, NoCoverage, Survived, Timeout};
-use crate::plan::settings::LoadTime;
+use crate::plan::settings::{LoadTime, Purpose};
 use crate::protocol::command::CannotJudge;
 use crate::protocol::task::Host;
 
@@ -68,7 +68,7 @@ fn the_suites_last_hook_can_kill() {
 fn a_primed_slot_serves_only_mutants_that_priming_did_not_reach() {
     let rest: Vec<usize> = (1..20).collect();
     let run = Project::plain(20, [calling(&[0]), calling(&rest)]).run();
-    let hosts = run.tasks.iter().filter(|task| task.switch.is_some()).map(|task| (task.host, task.tests[0]));
+    let hosts = run.tasks.iter().filter(|task| task.is_mutated()).map(|task| (task.host, task.tests[0]));
     assert_eq!(hosts.collect::<Vec<_>>(), [vec![(Host::Primed, 1); 19], vec![(Host::Slot, 0)]].concat());
 }
 
@@ -106,10 +106,10 @@ fn a_matrix_names_every_killer_even_past_a_crash() {
 #[test]
 fn verifying_runs_the_whole_suite_in_fresh_processes() {
     let mut project = Project::plain(2, [calling(&[]), calling(&[0, 1]).catching(0)]);
-    project.settings.verify = true;
+    project.settings.purpose = Purpose::Verify;
     let run = project.run();
     assert_eq!(run.statuses(), [Killed, Survived]);
-    assert!(run.tasks.iter().all(|task| task.host == Host::Fresh && task.switch.is_none()));
+    assert!(run.tasks.iter().all(|task| task.host == Host::Fresh && task.switches.is_empty()));
     assert!(run.mutated_runs().iter().all(|tests| *tests == [0, 1]));
 }
 

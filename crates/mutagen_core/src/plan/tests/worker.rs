@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde_json::{Value, json};
 
-use super::project::{Effect, Kind, Project, Quirk, ROOT, SOURCE};
+use super::project::{Effect, Kind, Project, Quirk, RATES_FILE, ROOT, SETTINGS_FILE, SOURCE};
 use crate::model::codebase::Codebase;
 use crate::model::findings::Status;
 use crate::model::trace::TestId;
@@ -15,8 +15,9 @@ use crate::protocol::task::{Ending, Host, Task};
 /// The memory of one process, which its forks inherit.
 #[derive(Clone, Default)]
 struct Process {
-    mutant: Option<usize>,
-    mutant_ran: bool,
+    /// The active ones, and those of them that have run.
+    mutants: Vec<usize>,
+    mutants_run: BTreeSet<usize>,
     repeat_seconds: f64,
     called: BTreeSet<usize>,
     tests_run: BTreeSet<usize>,
@@ -25,8 +26,8 @@ struct Process {
 }
 
 impl Process {
-    fn booted(project: &Project, mutant: Option<usize>) -> Self {
-        let mut process = Self { mutant, ..Self::default() };
+    fn booted(project: &Project, mutants: Vec<usize>) -> Self {
+        let mut process = Self { mutants, ..Self::default() };
         for method in (0..project.methods.len()).filter(|&method| project.methods[method].kind == Kind::AtLoad) {
             process.call(project, method);
         }
@@ -34,7 +35,7 @@ impl Process {
     }
 
     fn cannot_load(&self, project: &Project) -> bool {
-        self.mutant_ran && self.mutant.is_some_and(|method| project.methods[method].mutant_breaks_loading)
+        self.mutants_run.iter().any(|&method| project.methods[method].mutant_breaks_loading)
     }
 
     fn call(&mut self, project: &Project, method: usize) {
@@ -43,8 +44,8 @@ impl Process {
             return;
         }
         self.hits.insert(method);
-        if self.mutant == Some(method) {
-            self.mutant_ran = true;
+        if self.mutants.contains(&method) {
+            self.mutants_run.insert(method);
             self.hits.extend(project.methods[method].detour);
         }
     }
@@ -60,23 +61,23 @@ impl Process {
             Some(Quirk::SpoiltBy(other)) if self.tests_run.contains(&other) => return Some(Effect::Fails),
             _ => {}
         }
-        match *test.effects.get(&self.mutant.filter(|_| self.mutant_ran)?)? {
+        self.mutants_run.iter().find_map(|mutant| match *test.effects.get(mutant)? {
             Effect::FailsAfter(other) => self.tests_run.contains(&other).then_some(Effect::Fails),
             effect => Some(effect),
-        }
+        })
     }
 }
 
 /// What the whole suite says of a mutant, in one process and in the usual order.
 pub fn plain_verdict(project: &Project, mutant: usize) -> Status {
-    let mut process = Process::booted(project, Some(mutant));
+    let mut process = Process::booted(project, vec![mutant]);
     if process.cannot_load(project) {
         return Status::Killed;
     }
     match (0..project.tests.len()).find_map(|test| process.run(project, test)) {
         Some(Effect::Loops | Effect::Hangs) => Status::Timeout,
         Some(_) => Status::Killed,
-        None if process.mutant_ran => Status::Survived,
+        None if !process.mutants_run.is_empty() => Status::Survived,
         None => Status::NoCoverage,
     }
 }
@@ -85,6 +86,8 @@ pub struct Worker<'project> {
     project: &'project Project,
     /// By method: its own probe, and its mutant's.
     probes: Vec<[u32; 2]>,
+    /// The number of each test that the boot listed.
+    loaded: Vec<usize>,
     primed: Process,
     runs: HashMap<usize, u32>,
     mishaps: VecDeque<Ending>,
@@ -94,10 +97,12 @@ pub struct Worker<'project> {
 
 impl<'project> Worker<'project> {
     pub fn new(project: &'project Project, codebase: &Codebase) -> Self {
-        let places = codebase.methods.iter().zip(&codebase.mutants);
+        let site = |unit| codebase.mutants.iter().find(|mutant| mutant.unit == Some(unit)).map(|mutant| mutant.probe);
+        let probes = (0..).zip(&codebase.units).map(|(id, unit)| [unit.probe, site(id).unwrap_or(unit.probe)]);
         Self {
             project,
-            probes: places.map(|(method, mutant)| [method.probe, mutant.probe]).collect(),
+            probes: probes.collect(),
+            loaded: Vec::new(),
             primed: Process::default(),
             runs: HashMap::new(),
             mishaps: project.mishaps.iter().cloned().collect(),
@@ -109,11 +114,11 @@ impl<'project> Worker<'project> {
     /// `company` has the tests of the tasks that ran at the same time.
     pub fn obey(&mut self, command: &Command, company: &[TestId]) -> (Event, Vec<u8>) {
         let event = match command {
-            Command::Boot => self.boot(),
+            Command::Boot { skipped_files } => self.boot(skipped_files),
             Command::StartSlot => Event::SlotStarted { threads: Vec::new() },
             Command::Run { task } => {
                 let ending = self.carry_out(task, company);
-                Event::Ran(TaskEnd { ending, seconds: 0.01, left_files: self.left_files })
+                Event::Ran(TaskEnd { ending, seconds: 0.01, at: 0.0, left_files: self.left_files })
             }
             Command::Tidy => Event::Tidied { moved_files: std::mem::take(&mut self.left_files) },
             Command::Prime { tests } => Event::Primed { passed: self.prime(tests) },
@@ -123,22 +128,31 @@ impl<'project> Worker<'project> {
         (event, std::mem::take(&mut self.journal))
     }
 
-    fn boot(&mut self) -> Event {
-        let tests = (0..self.project.tests.len()).map(|test| {
+    pub fn test_runs(&self) -> usize {
+        self.runs.values().sum::<u32>() as usize
+    }
+
+    fn boot(&mut self, skipped_files: &[String]) -> Event {
+        let is_loaded = |&test: &usize| !skipped_files.contains(&self.project.test_file(test));
+        self.loaded = (0..self.project.tests.len()).filter(is_loaded).collect();
+        let tests = self.loaded.iter().map(|&test| {
             let name = format!("t{test}");
             json!({ "key": name, "name": name, "files": [format!("{ROOT}/{}", self.project.test_file(test))], "line": 1 })
         });
         let tests: Vec<Value> = tests.collect();
         self.write("suite", json!({ "tests": tests, "shuffled": self.project.shuffled, "libraries": ["/gems/"] }));
-        let probes = self.drain(&mut Process::booted(self.project, None));
-        self.write("setup", json!({ "probes": probes, "loaded": [format!("{ROOT}/{SOURCE}")] }));
+        let probes = self.drain(&mut Process::booted(self.project, Vec::new()));
+        self.write(
+            "setup",
+            json!({ "probes": probes, "uses": [SETTINGS_FILE], "loaded": [format!("{ROOT}/{SOURCE}")] }),
+        );
         let threads = self.project.boot_threads.clone();
         Event::Booted(Boot { seconds: 0.5, jobs: self.project.jobs, threads, notices: Vec::new() })
     }
 
     fn prime(&mut self, tests: &[TestId]) -> bool {
         let mut process = Process::default();
-        if tests.iter().any(|&test| process.run(self.project, test as usize).is_some()) {
+        if tests.iter().any(|&test| process.run(self.project, self.loaded[test as usize]).is_some()) {
             return false;
         }
         let probes = self.drain(&mut process);
@@ -154,19 +168,19 @@ impl<'project> Worker<'project> {
     }
 
     fn carry_out(&mut self, task: &Task, company: &[TestId]) -> Ending {
-        let switched = task.switch.map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == probe).unwrap());
-        let mutant = switched.or(task.splice);
+        let switched = task.switches.iter().map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == *probe));
+        let switched: Vec<usize> = switched.flatten().collect();
         let mut process = match task.host {
-            Host::Primed => Process { mutant: switched, ..self.primed.clone() },
-            Host::Slot => Process { mutant: switched, ..Process::default() },
-            Host::Loader | Host::Fresh => Process::booted(self.project, mutant),
+            Host::Primed => Process { mutants: switched, ..self.primed.clone() },
+            Host::Slot => Process { mutants: switched, ..Process::default() },
+            Host::Loader | Host::Fresh => Process::booted(self.project, task.splices.clone()),
         };
-        let mishap = mutant.and_then(|_| self.mishaps.pop_front());
+        let mishap = task.is_mutated().then(|| self.mishaps.pop_front()).flatten();
         let ending = self.run_tests(&mut process, task, company, mishap);
-        if process.mutant_ran || (task.splice.is_some() && !task.host.is_booted()) {
+        if !process.mutants_run.is_empty() || (!task.splices.is_empty() && !task.host.is_booted()) {
             self.write("in_effect", json!({}));
         }
-        self.left_files |= process.mutant_ran && mutant.is_some_and(|it| self.project.methods[it].mutant_leaves_a_file);
+        self.left_files |= process.mutants_run.iter().any(|&it| self.project.methods[it].mutant_leaves_a_file);
         ending
     }
 
@@ -192,24 +206,28 @@ impl<'project> Worker<'project> {
         }
         let probes = self.drain(process);
         self.write("done", json!({ "probes": probes }));
-        if task.host == Host::Fresh && process.mutant.is_some_and(|mutant| self.project.last_hook.contains(&mutant)) {
+        if task.host == Host::Fresh && process.mutants.iter().any(|mutant| self.project.last_hook.contains(mutant)) {
             self.write("abandoned", json!({ "failure": { "message": "RuntimeError", "frames": [] } }));
         }
         Ending::Exited(97)
     }
 
     fn run_test(&mut self, process: &mut Process, test: TestId, task: &Task, company: &[TestId]) -> Option<Effect> {
-        let runs = self.runs.entry(test as usize).or_default();
+        let number = self.loaded[test as usize];
+        let runs = self.runs.entry(number).or_default();
         *runs += 1;
-        let upset = match self.project.tests[test as usize].quirk {
+        let upset = match self.project.tests[number].quirk {
             Some(Quirk::FailsEvery(period)) => runs.is_multiple_of(period),
             Some(Quirk::BreaksAfter(last)) => *runs > last,
             Some(Quirk::HoldsAPort) => company.contains(&test),
             Some(Quirk::NeedsTheBootThread) => task.host != Host::Fresh,
+            Some(Quirk::NeedsAllFiles) => {
+                self.loaded.len() < self.project.tests.len() || !task.skipped_files.is_empty()
+            }
             Some(Quirk::MindsLeftFiles) => self.left_files,
             _ => false,
         };
-        process.run(self.project, test as usize).or(upset.then_some(Effect::Fails))
+        process.run(self.project, number).or(upset.then_some(Effect::Fails))
     }
 
     fn end_early(&mut self, process: &mut Process, effect: Effect) -> Option<Ending> {
@@ -230,10 +248,12 @@ impl<'project> Worker<'project> {
         let probes = self.drain(process);
         let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
         let (seconds, inputs) = (self.project.test_seconds, vec![0; probes.len()]);
-        let classes = Vec::from_iter(self.project.tests[test as usize].uses_the_class.then_some("Shop"));
+        let listed = &self.project.tests[self.loaded[test as usize]];
+        let uses = [listed.uses_the_class.then_some("class:Shop"), listed.reads_the_rates.then_some(RATES_FILE)];
+        let uses: Vec<&str> = uses.into_iter().flatten().collect();
         self.write(
             "finished",
-            json!({ "seconds": seconds, "failure": failure, "probes": probes, "inputs": inputs, "classes": classes }),
+            json!({ "seconds": seconds, "failure": failure, "probes": probes, "inputs": inputs, "uses": uses }),
         );
         if failed && seconds < task.retry_within {
             let again = self.run_test(process, test, task, company);
@@ -244,7 +264,7 @@ impl<'project> Worker<'project> {
             self.run_test(process, test, task, company);
             let again = self.drain(process);
             let changed: Vec<u32> = (&BTreeSet::from_iter(probes) ^ &BTreeSet::from_iter(again)).into_iter().collect();
-            self.write("repeated", json!({ "seconds": seconds, "changed": changed }));
+            self.write("repeated", json!({ "seconds": seconds, "changed": changed, "uses": uses }));
         }
     }
 

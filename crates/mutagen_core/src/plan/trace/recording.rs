@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use crate::digest::Digest;
 use crate::model::codebase::{Codebase, Probe};
 use crate::model::findings::Test;
-use crate::model::trace::{ANY_INPUT, Trace, TracedTest};
+use crate::model::footprint::{Footprint, is_input};
+use crate::model::test_map::symbol_hash;
+use crate::model::trace::{ANY_INPUT, TestId, Trace, TracedTest};
 use crate::plan::settings::RunSettings;
 use crate::protocol::journal::{Hooks, Journal, ListedTest, TestRun};
 
@@ -21,8 +23,8 @@ pub fn untraced(listed: ListedTest, settings: &RunSettings, since: u32) -> Trace
         slowest: 0.0,
         hook_seconds: 0.0,
         iterations: 0,
-        methods: Vec::new(),
-        classes: Vec::new(),
+        footprint: Footprint::default(),
+        stale: true,
         since,
     }
 }
@@ -35,6 +37,11 @@ pub fn add_setup(trace: &mut Trace, journal: &Journal) {
             let place = trace.setup_files.len();
             trace.setup_files.entry(path.clone()).or_insert(place);
         }
+    }
+    add_suite_wide(trace, journal);
+    for name in journal.uses_outside_tests() {
+        add_macro_use(trace, name, None);
+        trace.setup_uses.insert(name.clone());
     }
     trace.each(&journal.elsewhere, |probe| (probe.in_setup, probe.in_spawned_setup) = (true, true));
 }
@@ -51,6 +58,7 @@ pub fn add_tests(trace: &mut Trace, codebase: &Codebase, journal: &Journal) {
     for hooks in &journal.hooks {
         add_hooks(trace, codebase, hooks);
     }
+    add_suite_wide(trace, journal);
     let Some(done) = &journal.done else { return };
     trace.late_files.extend(done.loaded.iter().filter(|&path| trace.seen_late.insert(path.clone())).cloned());
     for (probe, left, right) in &done.operands {
@@ -76,26 +84,70 @@ fn add_test_run(trace: &mut Trace, codebase: &Codebase, run: &TestRun) {
             trace.each([&probe], |probe| probe.hit_by_repeat = true);
         }
     }
+    let again = run.repeat.as_ref().map(|repeat| &repeat.uses);
+    let uses = run.uses.iter().chain(again.into_iter().flatten());
+    for name in uses.clone() {
+        add_macro_use(trace, name, Some(id));
+        if is_input(name) {
+            let input = trace.inputs.entry(name.clone()).or_default();
+            input.repeated |= again.is_some();
+            input.used_once |= again.is_some_and(|again| !again.contains(name));
+        }
+    }
     let test = &mut trace.tests[id as usize];
+    if trace.traced.insert(id) {
+        (test.footprint, test.slowest, test.iterations, test.stale) = (Footprint::default(), 0.0, 0, false);
+    }
     test.seconds = run.repeat.as_ref().map_or(run.seconds, |repeat| repeat.seconds.min(run.seconds));
     test.slowest = test.slowest.max(run.seconds);
     test.iterations = test.iterations.max(run.iterations);
-    test.methods
-        .extend(codebase.methods_among(run.reached().chain(run.repeat.iter().flat_map(|repeat| &repeat.changed))));
-    test.classes.extend_from_slice(&run.classes);
+    let probes = run.reached().chain(run.repeat.iter().flat_map(|repeat| &repeat.changed));
+    test.footprint.add(&Footprint::of(codebase.units_among(probes), uses));
 }
 
 fn add_hooks(trace: &mut Trace, codebase: &Codebase, hooks: &Hooks) {
     let probes: HashSet<&Probe> = hooks.probes.iter().collect();
-    let methods = codebase.methods_among(probes.iter().copied());
+    let footprint = Footprint::of(codebase.units_among(probes.iter().copied()), &hooks.uses);
+    for name in hooks.uses.iter().filter(|name| is_input(name)) {
+        trace.inputs.entry(name.clone()).or_default();
+    }
     trace.each(probes.iter().copied(), |probe| probe.varied = true);
     for &id in &hooks.tests {
         for &&probe in &probes {
             trace.credit(probe, id, ANY_INPUT);
         }
+        hooks.uses.iter().for_each(|name| add_macro_use(trace, name, Some(id)));
         let test = &mut trace.tests[id as usize];
-        test.methods.extend(&methods);
+        test.footprint.add(&footprint);
         test.hook_seconds = hooks.seconds;
         test.iterations = test.iterations.max(hooks.iterations);
+    }
+}
+
+/// What matters whichever test or hook did it.
+fn add_suite_wide(trace: &mut Trace, journal: &Journal) {
+    trace.symbols.extend(journal.symbols.iter().map(|name| symbol_hash(name)));
+    for name in journal.all_uses() {
+        match name.split_once(':') {
+            Some(("wrote", path)) => _ = trace.written.insert(path.to_owned()),
+            Some(("reopened", class)) => _ = trace.reopened.insert(class.to_owned()),
+            Some(("loaded", _)) => _ = trace.loaded_sources.insert(name.clone()),
+            _ => {}
+        }
+    }
+}
+
+/// `test` is `None` for the setup. See `worker/rails/declarations.rb`.
+fn add_macro_use(trace: &mut Trace, name: &str, test: Option<TestId>) {
+    let Some((kind @ ("callback" | "validator" | "consulted" | "objected"), line)) = name.split_once(':') else {
+        return;
+    };
+    let known = trace.macros.entry(line.to_owned()).or_default();
+    match (kind, test) {
+        ("callback", _) => known.adds_callbacks = true,
+        ("validator", _) => known.only_validates = true,
+        (_, None) => known.ran_in_setup = true,
+        ("consulted", Some(test)) => _ = known.consulted_by.insert(test),
+        (_, Some(test)) => _ = known.objected_in.insert(test),
     }
 }

@@ -9,7 +9,7 @@ use super::repeats::{REPEAT_SECONDS, Repeats};
 use crate::model::trace::{TestId, Trace};
 use crate::plan::outcome::Stop;
 use crate::plan::scheduler::{TaskResult, Work};
-use crate::plan::settings::RunSettings;
+use crate::plan::settings::{MOST_TESTS_FOR_ALL, RunSettings};
 use crate::plan::test_health::TestHealth;
 use crate::protocol::task::{Deadline, Ending, Host, Isolation, Task, TraceOptions};
 
@@ -33,6 +33,8 @@ enum Stage {
     /// Each failing test after those before it in its file.
     Files,
     Alone,
+    /// All of them, after one test of each file: they may need no more than what any test of some file sets up.
+    AfterEachFile,
     /// A few of them, each in a process that was not forked after the boot.
     Unforked,
 }
@@ -41,6 +43,8 @@ pub struct Tracing {
     host: Host,
     jobs: usize,
     repeats: Repeats,
+    /// It has only a few of the tests. Another round can find out whether a failure is real.
+    is_first_round: bool,
     /// The boot started threads, which a fork ends.
     boot_threads: bool,
     stage: Stage,
@@ -57,10 +61,11 @@ pub struct Tracing {
 }
 
 impl Tracing {
-    pub fn new(tests: &[TestId], jobs: usize, host: Host, boot_threads: bool) -> Self {
+    pub fn new(tests: &[TestId], jobs: usize, host: Host, boot_threads: bool, is_first_round: bool) -> Self {
         Self {
             host,
             jobs,
+            is_first_round,
             repeats: Repeats::default(),
             boot_threads: boot_threads && host != Host::Fresh,
             passed_unforked: false,
@@ -89,7 +94,7 @@ impl Tracing {
         while self.breakdown.is_none() {
             if let Some(tests) = self.waiting.pop_front() {
                 self.running += 1;
-                return Work::Task(self.task(tests, settings));
+                return Work::Task(Box::new(self.task(tests, settings, trace)));
             }
             if self.running > 0 {
                 return Work::Wait;
@@ -101,10 +106,10 @@ impl Tracing {
         if self.running > 0 { Work::Wait } else { Work::Done }
     }
 
-    pub fn record(&mut self, TaskResult { task, journal, ending, .. }: &TaskResult) {
+    pub fn record(&mut self, TaskResult { task, journal, ending, .. }: &TaskResult, trace: &Trace) {
         self.running -= 1;
         match self.stage {
-            Stage::Pieces => self.repeats.add(journal),
+            Stage::Pieces => self.repeats.add(journal, trace),
             Stage::Repeats => return,
             _ => {}
         }
@@ -137,9 +142,12 @@ impl Tracing {
         }
     }
 
-    fn task(&self, tests: Vec<TestId>, settings: &RunSettings) -> Task {
+    fn task(&self, tests: Vec<TestId>, settings: &RunSettings, trace: &Trace) -> Task {
+        let known_seconds = trace.tests.iter().filter(|test| !test.stale).map(|test| test.seconds).sum::<f64>();
+        let is_small =
+            !self.is_first_round && trace.tests.len() <= MOST_TESTS_FOR_ALL && known_seconds < CHEAP_SUITE_SECONDS;
         let repeat_seconds = match self.stage {
-            Stage::Pieces if settings.repeats_tests() => REPEAT_SECONDS,
+            Stage::Pieces if settings.repeats_tests() && is_small => REPEAT_SECONDS,
             Stage::Repeats => f64::MAX,
             _ => 0.0,
         };
@@ -181,6 +189,15 @@ impl Tracing {
                 let up_to = |(home, last)| (0..=last).filter(|&test| trace.test(test).home() == home).collect();
                 last.into_iter().map(up_to).collect()
             }
+            Stage::AfterEachFile => {
+                let others = trace.all_tests().into_iter().filter(|test| !self.failing.contains_key(test));
+                let mut quickest: BTreeMap<&str, TestId> = BTreeMap::new();
+                for test in others {
+                    let known = quickest.entry(trace.test(test).home()).or_insert(test);
+                    *known = if trace.test(test).seconds < trace.test(*known).seconds { test } else { *known };
+                }
+                VecDeque::from([quickest.into_values().chain(self.failing.keys().copied()).collect()])
+            }
             _ => VecDeque::from([trace.all_tests()]),
         };
         true
@@ -205,7 +222,9 @@ impl Tracing {
             }
         }
         // The whole suite in its usual order is the plain run, so what fails there counts even if it passed before.
-        if self.stage != Stage::Whole {
+        if self.stage == Stage::AfterEachFile {
+            failed.retain(|test, _| self.failing.contains_key(test));
+        } else if self.stage != Stage::Whole {
             failed.keys().filter(|test| !self.failing.contains_key(test)).for_each(|&test| health.mark_unstable(test));
             failed.retain(|test, _| self.failing.contains_key(test));
         }
@@ -214,13 +233,14 @@ impl Tracing {
 
     fn second_chances(&self, settings: &RunSettings, trace: &Trace) -> VecDeque<Stage> {
         let stages: &[Stage] = match (trace.suite_seconds() < CHEAP_SUITE_SECONDS, trace.shuffled) {
-            _ if settings.by_command => &[],
+            _ if settings.by_command || self.is_first_round => &[],
             (true, true) => &[Stage::Whole, Stage::WholeAgain, Stage::Alone],
             (true, false) => &[Stage::Whole, Stage::WholeAgain],
-            (false, false) if !settings.ignore_failing => &[Stage::Alone, Stage::Files, Stage::Whole],
-            (false, _) => &[Stage::Alone, Stage::Files],
+            (false, _) if settings.ignore_failing => &[Stage::Alone, Stage::Files],
+            (false, true) if trace.traced_all() => &[Stage::Alone, Stage::Files, Stage::AfterEachFile],
+            (false, _) => &[Stage::Alone, Stage::Files, Stage::AfterEachFile, Stage::Whole],
         };
-        stages.iter().copied().chain(self.boot_threads.then_some(Stage::Unforked)).collect()
+        stages.iter().copied().chain((self.boot_threads && !self.is_first_round).then_some(Stage::Unforked)).collect()
     }
 }
 

@@ -5,11 +5,15 @@ mod tests;
 
 use std::ops::Range;
 
-use lib_ruby_parser::nodes::Send;
 use lib_ruby_parser::{Lexer, Node};
+use serde::{Deserialize, Serialize};
 
+use super::children::children;
+use super::nodes::{statements, subtree, symbol_name};
+use super::parse::Parsed;
+use super::source::Source;
+use super::views::{Call, Conditional};
 use crate::digest::Digest;
-use crate::syntax::{Parsed, Source, children};
 
 const GROUPS: [&str; 10] = [
     "describe",
@@ -64,12 +68,41 @@ const GROUP_DSL: [&str; 17] = [
 ];
 const HELPERS: [&str; 5] = ["spec_helper", "rails_helper", "test_helper", "minitest_helper", "helper"];
 
-/// A digest of all that is not private to the file's own tests. `None` if there is nothing else.
-pub fn shared_by_tests(source: &Source) -> Option<Digest> {
-    let Ok(parsed) = source.parse() else { return Some(Digest::of(&source.bytes)) };
-    let mut outline = Outline { source, parsed: &parsed, parts: Vec::new() };
-    outline.visit(parsed.ast.as_deref(), Level::File);
-    (!outline.parts.is_empty()).then(|| Digest::of_parts(outline.parts))
+/// These narrow the whole suite down.
+const FOCUS: [&str; 9] =
+    ["focus", "fit", "fspecify", "fexample", "fscenario", "fdescribe", "fcontext", "ffeature", "focused"];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestOutline {
+    /// Of the whole file.
+    pub digest: Digest,
+    /// Of all that any test of any file may see. `None` if there is no such code.
+    pub shared: Option<Digest>,
+    /// Its classes and modules of tests. Only the files that name one can see inside it.
+    pub classes: Vec<String>,
+    /// What it requires, without the folders that lead up from it.
+    pub requires: Vec<String>,
+    /// As written, so a loop's tests count once.
+    pub tests: usize,
+}
+
+impl TestOutline {
+    pub fn of(source: &Source) -> Self {
+        let mut outline = Self { digest: Digest::of(&source.bytes), ..Self::default() };
+        let Ok(parsed) = source.parse() else { return Self { shared: Some(outline.digest), ..outline } };
+        let mut reader = Reader { source, parsed: &parsed, parts: Vec::new(), outline: &mut outline };
+        reader.visit(parsed.ast.as_deref(), Level::File);
+        let mut parts = reader.parts;
+        for node in parsed.ast.iter().flat_map(|root| subtree(root)) {
+            outline.tests += usize::from(is_test(node));
+            parts.extend(is_focus(node).then_some(&source.bytes[..]));
+        }
+        Self { shared: (!parts.is_empty()).then(|| Digest::of_parts(parts)), ..outline }
+    }
+
+    pub fn helpers(&self) -> impl Iterator<Item = &str> {
+        self.requires.iter().map(String::as_str).filter(|name| HELPERS.contains(name))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,13 +114,14 @@ enum Level {
     TestClass,
 }
 
-struct Outline<'a> {
+struct Reader<'a, 'outline> {
     source: &'a Source,
     parsed: &'a Parsed,
     parts: Vec<&'a [u8]>,
+    outline: &'outline mut TestOutline,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Reader<'a, '_> {
     fn visit(&mut self, node: Option<&Node>, level: Level) {
         let Some(node) = node else { return };
         match node {
@@ -95,16 +129,28 @@ impl<'a> Outline<'a> {
             Node::Module(module) if self.holds_tests(module.body.as_deref()) => {
                 self.visit_inside(node, module.body.as_deref(), Level::File);
             }
-            Node::Class(class) if self.is_test_class(node) => {
-                self.visit_inside(node, class.body.as_deref(), Level::TestClass)
+            Node::Module(module) if level == Level::File && defines_tests(module.body.as_deref()) => {
+                self.visit_test_class(node, &module.name, module.body.as_deref());
             }
+            Node::Class(class) if level != Level::TestClass && self.is_test_class(node) => {
+                self.visit_test_class(node, &class.name, class.body.as_deref());
+            }
+            _ if level == Level::TestClass && stays_in_its_class(node) => {}
             Node::Block(block) if is_group(&block.call) => self.visit_group(&block.call, block.body.as_deref()),
             Node::Block(block) if level != Level::File && self.is_loop_over_literal(&block.call) => {
                 self.visit_inside(node, block.body.as_deref(), level);
             }
+            _ if required_file(node).is_some() => self.outline.requires.extend(required_file(node)),
             _ if is_private(node, level) => self.keep_definitions(node),
             _ => self.keep(node),
         }
+    }
+
+    fn visit_test_class(&mut self, node: &Node, name: &Node, body: Option<&Node>) {
+        if let Node::Const(name) = name {
+            self.outline.classes.push(name.name.clone());
+        }
+        self.visit_inside(node, body, Level::TestClass);
     }
 
     fn visit_group(&mut self, call: &Node, body: Option<&Node>) {
@@ -153,7 +199,9 @@ impl<'a> Outline<'a> {
     fn holds_tests(&self, body: Option<&Node>) -> bool {
         match body {
             Some(Node::Begin(list)) => list.statements.iter().any(|statement| self.holds_tests(Some(statement))),
-            Some(Node::Module(module)) => self.holds_tests(module.body.as_deref()),
+            Some(Node::Module(module)) => {
+                self.holds_tests(module.body.as_deref()) || defines_tests(module.body.as_deref())
+            }
             Some(Node::Block(block)) => is_group(&block.call),
             other => other.is_some_and(|node| self.is_test_class(node)),
         }
@@ -161,8 +209,9 @@ impl<'a> Outline<'a> {
 
     fn is_test_class(&self, node: &Node) -> bool {
         let Node::Class(class) = node else { return false };
-        let Some(Node::Const(superclass)) = class.superclass.as_deref() else { return false };
-        ["Test", "TestCase", "Spec"].iter().any(|suffix| superclass.name.ends_with(suffix))
+        let names = class.superclass.iter().flat_map(|superclass| [superclass, &class.name]);
+        let is_test_name = |name: &str| ["Test", "TestCase", "Spec"].iter().any(|suffix| name.ends_with(suffix));
+        names.into_iter().any(|name| matches!(&**name, Node::Const(it) if is_test_name(&it.name)))
     }
 
     /// As in `[1, 2].each { |n| it("takes #{n}") { ... } }`.
@@ -182,23 +231,64 @@ fn is_private(node: &Node, level: Level) -> bool {
     match node {
         Node::Block(block) => is_private(&block.call, level),
         Node::Numblock(block) => is_private(&block.call, level),
-        Node::Def(def) => level == Level::Group || level == Level::TestClass && def.name.starts_with("test_"),
+        Node::Def(_) => level == Level::Group,
         Node::Defs(def) => level == Level::Group && matches!(*def.definee, Node::Self_(_)),
         Node::Send(send) if send.recv.is_none() => {
             let name = send.method_name.as_str();
-            requires_helper(send)
-                || level != Level::File && EXAMPLES.contains(&name)
-                || level == Level::Group && GROUP_DSL.contains(&name)
+            level != Level::File && EXAMPLES.contains(&name) || level == Level::Group && GROUP_DSL.contains(&name)
         }
         _ => false,
     }
 }
 
-fn requires_helper(send: &Send) -> bool {
-    let ("require" | "require_relative", [Node::Str(path)]) = (send.method_name.as_str(), &send.args[..]) else {
+/// Helpers, hooks, constants and nested classes. `class ::Order` and `Setting.limit = 1` reach further.
+fn stays_in_its_class(node: &Node) -> bool {
+    let is_nested = |name: &Node| matches!(name, Node::Const(constant) if constant.scope.is_none());
+    let is_self = |receiver: &Node| matches!(receiver, Node::Self_(_));
+    match node {
+        Node::Def(_) | Node::Alias(_) | Node::Ivasgn(_) | Node::Cvasgn(_) => true,
+        Node::Defs(method) => is_self(&method.definee),
+        Node::SClass(class) => is_self(&class.expr),
+        Node::Casgn(constant) => constant.scope.is_none(),
+        Node::Class(class) => is_nested(&class.name),
+        Node::Module(module) => is_nested(&module.name),
+        Node::If(_) | Node::IfMod(_) => {
+            Conditional::of(node).is_some_and(|it| it.branches().flat_map(statements).all(stays_in_its_class))
+        }
+        _ => {
+            required_file(node).is_none() && Call::through_block(node).is_some_and(|it| it.receiver.is_none_or(is_self))
+        }
+    }
+}
+
+fn defines_tests(body: Option<&Node>) -> bool {
+    body.is_some_and(|body| statements(body).iter().any(is_test))
+}
+
+fn is_test(node: &Node) -> bool {
+    match node {
+        Node::Def(method) => method.name.starts_with("test_"),
+        Node::Block(block) => Call::of(&block.call).is_some_and(|call| EXAMPLES.contains(&call.name)),
+        _ => false,
+    }
+}
+
+fn is_focus(node: &Node) -> bool {
+    let Some(call) = Call::of(node).filter(|call| GROUPS.contains(&call.name) || EXAMPLES.contains(&call.name)) else {
         return false;
     };
+    let tags = call.arguments.iter().flat_map(subtree).filter_map(symbol_name);
+    std::iter::once(call.name).chain(tags).any(|name| FOCUS.contains(&name))
+}
+
+/// Also for `require File.expand_path("../../test_helper", __FILE__)`.
+fn required_file(node: &Node) -> Option<String> {
+    let call =
+        Call::of(node).filter(|call| call.receiver.is_none() && matches!(call.name, "require" | "require_relative"))?;
+    let strings =
+        subtree(call.arguments.first()?).filter_map(|it| if let Node::Str(text) = it { Some(text) } else { None });
+    let [path] = strings.collect::<Vec<_>>()[..] else { return None };
     let path = path.value.to_string_lossy();
     let path = path.trim_end_matches(".rb").trim_start_matches(['.', '/']);
-    HELPERS.contains(&path.trim_start_matches("test/").trim_start_matches("spec/"))
+    Some(path.trim_start_matches("test/").trim_start_matches("spec/").to_owned())
 }

@@ -1,0 +1,104 @@
+//! What each test ran and used when it was last traced. It outlives verdicts, and serves every later run.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::codebase::{Codebase, UnitId};
+use super::trace::{Trace, TracedTest};
+use crate::digest::Digest;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestMap {
+    /// Sorted by key, so that neighbours are alike.
+    pub tests: Vec<TracedTest>,
+    /// Nothing that could define a test has changed since a boot listed them all.
+    pub has_every_test: bool,
+    pub boot_seconds: f64,
+    /// What these do can be seen by tests that never run them: they run during setup, compute a value once, or write
+    /// state that outlives a test.
+    pub leaking_units: BTreeSet<UnitId>,
+    /// Likewise what the setup used, or a test used once for all that follow.
+    pub shared_uses: BTreeSet<Digest>,
+    /// The digests of the `loaded:` uses of any test.
+    pub loaded_sources: BTreeSet<Digest>,
+    /// Classes that the sources open, and that were defined elsewhere.
+    pub reopened: BTreeSet<String>,
+    /// A `symbol_hash` for each Symbol that a traced process held.
+    #[serde(skip)]
+    pub symbols: BTreeSet<u32>,
+    /// It came from a cache that knew only which methods each test ran.
+    pub methods_only: bool,
+}
+
+impl TestMap {
+    pub fn is_fresh(&self) -> bool {
+        self.has_every_test && !self.tests.iter().any(|test| test.stale)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.tests.iter().map(|test| test.seconds).sum()
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&TracedTest> {
+        self.tests.binary_search_by_key(&key, |test| &test.key).ok().map(|found| &self.tests[found])
+    }
+
+    /// False only if nothing that the suite loaded, gems included, defined or named it.
+    pub fn may_have_seen(&self, name: &str) -> bool {
+        self.symbols.is_empty() || self.symbols.contains(&symbol_hash(name))
+    }
+
+    /// The entries stay, as they still say which tests to try first.
+    pub fn make_all_stale(&mut self, generation: u32) {
+        let mut tests = std::mem::take(&mut self.tests);
+        tests.iter_mut().for_each(|test| (test.stale, test.since) = (true, generation));
+        *self = Self { tests, boot_seconds: self.boot_seconds, ..Self::default() };
+    }
+
+    /// `whole_suite` if the trace lists every test, so that the others no longer exist.
+    pub fn adopt_tests(&mut self, trace: &Trace, whole_suite: bool) {
+        let listed: HashSet<&str> = trace.tests.iter().map(|test| test.key.as_str()).collect();
+        self.tests.retain(|test| !whole_suite && !listed.contains(test.key.as_str()));
+        self.tests.extend(trace.tests.iter().cloned());
+        self.tests.sort_by(|one, other| one.key.cmp(&other.key));
+        self.has_every_test |= whole_suite;
+        self.boot_seconds = trace.boot_seconds;
+    }
+
+    /// Takes in what another run found out about the same state of the project.
+    pub fn absorb(&mut self, other: Self) {
+        let fresh: HashSet<String> =
+            self.tests.iter().filter(|test| !test.stale).map(|test| test.key.clone()).collect();
+        self.tests.splice(..0, other.tests.into_iter().filter(|test| !test.stale && !fresh.contains(&test.key)));
+        self.tests.sort_by(|one, other| one.key.cmp(&other.key));
+        self.tests.dedup_by(|later, kept| later.key == kept.key);
+        self.leaking_units.extend(other.leaking_units);
+        self.shared_uses.extend(other.shared_uses);
+        self.loaded_sources.extend(other.loaded_sources);
+        self.reopened.extend(other.reopened);
+        self.symbols.extend(other.symbols);
+    }
+
+    /// What the trace says of the suite as a whole.
+    pub fn adopt_setup(&mut self, codebase: &Codebase, trace: &Trace) {
+        let leaking = (0..).zip(&codebase.units).filter(|(_, unit)| {
+            let probe = &trace.probes[unit.probe as usize];
+            probe.in_setup || probe.computed_once() || (unit.leaks_state && probe.hit_by_test)
+        });
+        self.leaking_units.extend(leaking.map(|(id, _)| id));
+        let once = trace.inputs.iter().filter(|(_, input)| input.used_once || !input.repeated).map(|(name, _)| name);
+        let shared = once
+            .filter(|name| !trace.is_template(name))
+            .chain(trace.setup_uses.iter().filter(|name| !name.starts_with("loaded:")));
+        self.shared_uses.extend(shared.map(Digest::of));
+        self.loaded_sources.extend(trace.loaded_sources.iter().map(Digest::of));
+        self.reopened.extend(trace.reopened.iter().cloned());
+        self.symbols.extend(&trace.symbols);
+    }
+}
+
+/// Short, as an app has tens of thousands. Two names with one hash only make more tests stale.
+pub fn symbol_hash(name: &str) -> u32 {
+    (Digest::of(name).0 >> 40) as u32
+}
