@@ -38,6 +38,21 @@ RSpec.describe "the workflows to copy" do
     expect(report_in(workflow).dig("mutagen", "reused")).to eq(1)
   end
 
+  it "starts a pull request from the map of its merge base, and a shard from the newest" do
+    main = Workflow.new("main.yml", repository)
+    trace = -> { expect(main.run("trace", first_run.merge("github.sha" => head))).to exit_with(0) }
+    trace.call
+    context = open_pull_request(&trace)
+    base, newest = main.caches.keys
+    expect(main.restored).to eq(base)
+    expect(main.caches.values).to all(include(".mutagen_cache.json"))
+
+    pull_request, nightly = %w[pull-request.yml nightly.yml].map { Workflow.new(_1, repository, caches: main.caches) }
+    expect(pull_request.run("mutagen", context)).to exit_with(1)
+    expect(nightly.run("shard", first_run.merge("matrix.shard" => 1, "strategy.job-total" => 4))).to exit_with(0)
+    expect([pull_request.restored, nightly.restored]).to eq([base, newest])
+  end
+
   it "merges the nightly shards into the whole run's report, and names a lost one" do
     workflow = Workflow.new("nightly.yml", repository)
     shards = workflow.matrix("shard").fetch("shard")

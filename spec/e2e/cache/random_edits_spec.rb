@@ -62,3 +62,36 @@ RSpec.describe "The cache under random edits to code, tests and data" do
     expect(runs.flat_map { |run| run.verdicts.to_a }.uniq.map(&:first).tally.values.max).to be > 1
   end
 end
+
+# By default each kind comes once. With more CACHE_EDITS, later rounds undo the edits and make them again.
+RSpec.describe "The cache under edits of every kind, in a random order" do
+  let(:seed) { Integer(ENV.fetch("CACHE_SEED", "1")) }
+  let(:surcharges) { Surcharges.new }
+
+  def kinds
+    random = Random.new(seed)
+    count = [Integer(ENV.fetch("CACHE_EDITS", "0")), Surcharges::KINDS.size].max
+    Enumerator.produce { Surcharges::KINDS.shuffle(random: random) }.lazy.flat_map(&:itself).first(count)
+  end
+
+  def expect_fresh_verdicts(kind, before)
+    cached = surcharges.run
+    uncached = surcharges.run("--no-incremental")
+    idle = Surcharges::IDLE.key?(kind)
+
+    expect(cached).to have_the_verdicts_of(uncached)
+    expect((uncached.verdicts.to_a - before.to_a).size).to eq(idle ? 0 : 1)
+    expect(cached.report["mutagen"]).to include("reused" => before.size) if idle
+    uncached.verdicts
+  end
+
+  it "always gives the verdicts of a run without it, and keeps them all through an edit that no test can tell" do
+    history = []
+    kinds.inject(surcharges.run.verdicts) do |before, kind|
+      history << surcharges.toggle(kind)
+      after = nil
+      aggregate_failures("seed #{seed}: #{history.join("; ")}") { after = expect_fresh_verdicts(kind, before) }
+      after
+    end
+  end
+end

@@ -5,6 +5,10 @@ RSpec.describe "--quick", :aggregate_failures do
 
   let(:project) { shop }
 
+  it "says so in the report" do
+    expect(project.mutagen("run", "--quick").report.dig("mutagen", "notices")).to include(/quick/i)
+  end
+
   it "keeps the cache, whether it is turned on or off" do
     project.mutagen("run")
     reused = [%w[--quick], []].map { |flags| project.mutagen("run", *flags).report.dig("mutagen", "reused") }

@@ -33,6 +33,16 @@ RSpec.describe "the results of a run" do
       .to have_attributes(stdout: start_with("Killed"), stderr: including("trying").and(end_with("\n")))
   end
 
+  it "reruns only a mutant's own tests, whatever the cache says, and keeps the other verdicts" do
+    project.write("spec/far_spec.rb", "RSpec.describe('far') { it('prints') { puts 'far away' } }")
+    project.edit("spec/shop_spec.rb", "expect(Shop.total", "puts 'trying'; expect(Shop.total")
+    id = by_place(project.mutagen("run", "--load-time", "all").report, "id").fetch("lib/shop.rb:3")
+    result = project.mutagen("show", id, "--rerun")
+    expect(result).to have_attributes(stdout: start_with("Killed"), stderr: including("trying"))
+    expect(result.stderr).not_to include("far away")
+    expect(project.mutagen("run", "--load-time", "all").report.dig("mutagen", "reused")).to be >= 3
+  end
+
   it "reruns a mutant against the tests that its run was given, unless others are named" do
     project.write("spec/more_spec.rb", project.read("spec/shop_spec.rb").sub("discounted(6, 0)", "discounted(7, 1)"))
     id = by_place(project.mutagen("run", "--tests", "spec/shop_spec.rb").report, "id").fetch("lib/shop.rb:7")
