@@ -98,6 +98,21 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
       expect(project.read("lib/half.rb")).to eq "Not yet committed"
     end
 
+    it "rolls the map forward, and gets the verdicts of a run without it" do
+      result = bench("replay", project.root, "--assertion")
+
+      expect(result).to exit_with(0)
+      expect(commits.flat_map { row(result, _1)[1..5].map(&:to_f) }).to all(be_positive)
+      expect(commits.map { row(result, _1)[6] }).to eq %w[equal equal]
+    end
+
+    it "can leave the rolling to the runs" do
+      result = bench("replay", project.root, "--trace-once", "--without-map", "0")
+
+      expect(result).to exit_with(0)
+      expect(commits.map { row(result, _1)[1..3].map(&:empty?) }).to eq [[false, false, true], [true, false, true]]
+    end
+
     it "takes the suite's time as given, and hands on Mutagen's flags" do
       result = bench("replay", project.root, "--with-map", "0", "--without-map", "1", "--suite", "false",
                      "--suite-seconds", "0.0001", "--", "--skip", "double")

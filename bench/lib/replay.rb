@@ -118,7 +118,7 @@ module Bench
     def kill_times(path)
       return [] unless File.exist?(path)
 
-      read(path).fetch("mutants").filter_map { |mutant| mutant["decided_at"] if mutant["status"] == "Killed" }
+      read(path).fetch("mutants").select { _1["status"] == "Killed" }.map { _1.fetch("decided_at") }
     end
   end
 end
