@@ -18,11 +18,12 @@ module Mutagen
       def today(sources, names, outside_files)
         @code = sources | @suite.known_files
         settings = setting_digests(:cache)
-        of_tests = { **@inputs.toolchain, **setting_digests(:map),
-                     "the choice of sources" => Core.digest((sources - @project.source_paths).sort) }
-        [{ conditions: { of_tests: of_tests, of_verdicts: settings.except(*of_tests.keys) },
-           inputs: @inputs.digests_of(names), format_1: outside_files ? format1(outside_files).merge(settings) : {} },
-         @inputs.texts_of(names)]
+        choice = Core.digest((sources - @project.source_paths).sort)
+        of_tests = @inputs.toolchain.merge(setting_digests(:map), "the choice of sources" => choice)
+        digests = { conditions: { of_tests: of_tests, of_verdicts: settings.except(*of_tests.keys) },
+                    inputs: @inputs.digests_of(names),
+                    old_digests: outside_files ? format1(outside_files).merge(settings) : {} }
+        [digests, @inputs.texts_of(names)]
       end
 
       def add_new(core)

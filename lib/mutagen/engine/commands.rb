@@ -81,8 +81,8 @@ module Mutagen
         started = Processes.now
         spliced = task[:splices].empty? ? [] : @planner.core.spliced(task[:splices])
         journal, ending = job.carry_out(task.merge(skipped_files: absolute(task[:skipped_files])), spliced)
-        [{ ran: { ending: ending, seconds: Processes.now - started, at: @stopwatch.total, left_files: @leftovers.any? } },
-         journal]
+        seconds = Processes.now - started
+        [{ ran: { ending: ending, seconds: seconds, at: @stopwatch.total, left_files: @leftovers.any? } }, journal]
       end
 
       def tidy(_job) = [{ tidied: { moved_files: @leftovers.tidy } }, ""]

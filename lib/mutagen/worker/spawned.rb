@@ -14,8 +14,8 @@ module MutagenWorker
       # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
       # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
       def invite(scratch, journal, task, home)
-        message = [Marshal.dump(task.slice(:trace, :switches, :splices).merge(journal: journal.path,
-                                                                           home: home))].pack("m0")
+        order = task.slice(:trace, :switches, :splices).merge(journal: journal.path, home: home)
+        message = [Marshal.dump(order)].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
           put_first(environment, "RUBYOPT", "-r#{scratch}/spawned.rb", " ")

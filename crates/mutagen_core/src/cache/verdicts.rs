@@ -36,7 +36,7 @@ pub struct Today {
     /// The run stores no verdict, so those that were reached under other settings can stay.
     pub keeps_settings: bool,
     /// For `Format1::migrate`.
-    pub format_1: BTreeMap<String, Digest>,
+    pub old_digests: BTreeMap<String, Digest>,
 }
 
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Cache {
         let mut snapshot = Snapshot::of(codebase, today.conditions);
         let (mut stored, mut map, old_changes) = match found {
             Found::Current(current) => (current.0, current.1, Vec::new()),
-            Found::Old(old) => old.migrate(codebase, (&snapshot, &today.inputs), today.format_1),
+            Found::Old(old) => old.migrate(codebase, (&snapshot, &today.inputs), today.old_digests),
             Found::Nothing(why) => {
                 let (stored, losses) = (Stored { snapshot, ..Stored::default() }, Some(why.to_owned()));
                 return (Self { stored, enabled: true, losses, ..Self::default() }, TestMap::default());

@@ -179,8 +179,3 @@ pub fn owner_of(subject: &str) -> &str {
 pub fn last_segment(constant: &str) -> &str {
     constant.rsplit("::").next().unwrap_or(constant)
 }
-
-/// `order` for `app/models/order.rb`.
-pub fn stem_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path).trim_end_matches(".rb")
-}

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::codebase::stem_of;
 use crate::model::mentions;
 use crate::syntax::test_outline::TestOutline;
 use crate::syntax::{Source, in_parallel};
@@ -60,4 +59,9 @@ pub fn is_named_after(test_file: &str, source: &str) -> bool {
     let test = stem_of(test_file);
     [test.strip_suffix("_test"), test.strip_suffix("_spec"), test.strip_prefix("test_")]
         .contains(&Some(stem_of(source)))
+}
+
+/// `order` for `app/models/order.rb`.
+pub fn stem_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path).trim_end_matches(".rb")
 }

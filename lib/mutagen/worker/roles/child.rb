@@ -65,6 +65,10 @@ module MutagenWorker
       @program.sources.splice(@task[:splices], @journal)
       @program.skip(@task[:skipped_files])
       show_output if @program.manifest[:show_output] && (@task[:switches].any? || @task[:splices].any?)
+      limit_loops(switch)
+    end
+
+    def limit_loops(switch)
       LOOP_BUDGET.restart(*@program.plan[:setup_budget])
       LOOP_BUDGET.on_runaway = lambda do |iterations|
         # A test's own fork may be meant to loop until the test kills it.

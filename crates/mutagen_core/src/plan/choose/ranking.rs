@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::digest::Digest;
-use crate::model::codebase::{Codebase, PlannedMutant, Probe, bare_name, stem_of};
+use crate::model::codebase::{Codebase, PlannedMutant, Probe, bare_name};
+use crate::model::test_files::stem_of;
 use crate::model::trace::{PastKillers, TestId, Trace};
 
 /// What starting any test costs.
