@@ -20,9 +20,11 @@ struct StoredCache(Cell<Option<Found>>);
 #[magnus::wrap(class = "Mutagen::Core::Planner", free_immediately)]
 struct Planner(RefCell<plan::Planner>);
 
+/// The cache, the names of the inputs that it depends on, and for one of format 1 its files outside the project.
+type Opened = (StoredCache, Vec<String>, Option<Vec<String>>);
+
 impl StoredCache {
-    /// The cache, the names of the inputs that it depends on, and for one of format 1 its files outside the project.
-    fn read(document: RString, log: RString) -> Result<(Self, Vec<String>, Option<Vec<String>>), Error> {
+    fn read(document: RString, log: RString) -> Result<Opened, Error> {
         guard(|| {
             let found = Found::read(&bytes(document), &bytes(log));
             let outside_files = if let Found::Old(old) = &found { Some(old.outside_files.clone()) } else { None };

@@ -101,10 +101,10 @@ impl Planner {
             (Answer::Other(Event::BootFailed, _), _) => self.phase = Phase::RoundFailed,
             (Answer::Other(Event::Booted(boot), journal), _) => {
                 self.scheduler.jobs = boot.jobs;
-                self.run.booted(boot, journal).unwrap_or_else(|why| self.phase = self.stop(why));
+                self.run.booted(boot, *journal).unwrap_or_else(|why| self.phase = self.stop(why));
             }
             (Answer::Other(Event::Primed { passed }, journal), Phase::Priming(journals)) => {
-                journals.extend(passed.then_some(journal));
+                journals.extend(passed.then_some(*journal));
             }
             (Answer::Other(_, journal), Phase::TearingDown(probes)) => {
                 probes.extend(journal.setups.iter().flat_map(|setup| &setup.probes));

@@ -28,7 +28,7 @@ pub struct TaskResult {
 /// What a job's answer comes to.
 pub enum Answer {
     Task(Box<TaskResult>),
-    Other(Event, Journal),
+    Other(Event, Box<Journal>),
     /// The job has more to do before its task has a result.
     Unfinished,
 }
@@ -118,7 +118,7 @@ impl Scheduler {
                 let again = Assignment::of(Command::Run { task: result.task });
                 Assignment { isolation: Isolation::Alone, is_second_try: true, ..again }
             }
-            (event, ..) => return Ok(Answer::Other(event, journal)),
+            (event, ..) => return Ok(Answer::Other(event, Box::new(journal))),
         };
         self.assignments.insert(job, follow_up);
         Ok(Answer::Unfinished)
