@@ -74,9 +74,10 @@ class Warehouse
     tests = (1..TESTS_IN_A_FILE).map { |i| "  def test_#{i}\n    #{yield i}\n  end\n" }
     ["test/#{name}_test.rb", <<~RUBY]
       require "test_helper"
-      log_work("file #{name}")
 
       class #{name.capitalize}Test < WarehouseCase
+        log_work("file #{name}")
+
       #{tests.join("\n")}end
     RUBY
   end

@@ -116,8 +116,8 @@ impl Planner {
         })
     }
 
-    fn cache_log(ruby: &Ruby, this: &Self) -> Result<RString, Error> {
-        this.with(|planner| Ok(ruby.str_from_slice(&planner.run.cache.take_log())))
+    fn cache_log(ruby: &Ruby, this: &Self) -> Result<Option<RString>, Error> {
+        this.with(|planner| Ok(planner.run.cache.take_log().map(|lines| ruby.str_from_slice(&lines))))
     }
 
     fn stats(&self) -> Result<String, Error> {

@@ -42,7 +42,9 @@ module Mutagen
 
       def append(run)
         lines = run.cache_log
-        writing { @log.syswrite(lines) } if @log && !lines.empty?
+        return unless @log
+
+        lines ? lines.empty? || writing { @log.syswrite(lines) } : start(run)
       end
 
       def finish(run)

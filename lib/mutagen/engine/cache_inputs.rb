@@ -27,8 +27,9 @@ module Mutagen
       end
 
       def add_new(core)
-        _, names, = JSON.parse(core.inputs)
-        core.set_inputs(JSON.generate(@inputs.digests_of(names)), @inputs.texts_of(names))
+        _, names, written = JSON.parse(core.inputs)
+        ours = (names & written.map { |file| "file:#{file}" }).to_h { |name| [name, nil] }
+        core.set_inputs(JSON.generate(@inputs.digests_of(names).merge(ours)), @inputs.texts_of(names))
       end
 
       # A file that the run's own processes changed is no input. Returns the files that someone else has changed.

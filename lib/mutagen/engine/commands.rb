@@ -120,7 +120,7 @@ module Mutagen
         @scratch = Processes::Scratch.new
         @launcher = Processes::Launcher.new(@project, @scratch, show_output: show_output)
         @boot = Processes::BootProcess.new(@launcher, @settings.boot_timeout)
-        @manifest = manifest.merge(code_manifest, project_manifest, show_output: show_output, observe: true)
+        @manifest = manifest.merge(code_manifest, project_manifest, show_output: show_output)
         @stopwatch.lap(:prepare)
       end
 

@@ -48,7 +48,7 @@ module Mutagen
       # among the second, as "file:PATH". "program" and "env:*" are in neither: the files behind them are.
       def changed_since_start(names, code_paths, written)
         changes = changes_in(names)
-        own = own_doing(changes.values.flatten.uniq, written.map { |name| name.delete_prefix("wrote:") })
+        own = own_doing(changes.values.flatten.uniq, written)
         ours, theirs = changes.keys.partition { |name| (changes[name] - own).empty? }
         code = code_paths.select { |file| !@files.exist?(file) || touched?(file) }.map { |file| "file:#{file}" }
         [ours - code, theirs | code]

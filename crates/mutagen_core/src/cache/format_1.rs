@@ -18,6 +18,7 @@ use crate::model::footprint::Footprint;
 use crate::model::test_files::TestFile;
 use crate::model::test_map::TestMap;
 use crate::model::trace::{PastKillers, TracedTest};
+use crate::syntax::test_outline::TestOutline;
 
 const TEST_OUTLINE: &str = "the code outside tests in ";
 
@@ -148,12 +149,14 @@ impl Format1 {
             let parts = methods.map(|unit| unit.key).chain([file.layout.skeleton]).map(|part| part.0.to_le_bytes());
             shared.insert(format!("the code outside methods in {}", file.source.path), Digest::of_parts(parts));
         }
-        // What a test file shares is worked out differently now, so it counts as the same only if the whole file is.
-        for TestFile { source, outline } in &codebase.test_files.0 {
+        // What a test file shares is worked out differently now, so an edited one must share no more than its requires.
+        for TestFile { source, outline, .. } in &codebase.test_files.0 {
             let name = format!("{TEST_OUTLINE}{}", source.path);
-            let is_same = self.snapshot.test_files.get(&source.path) == Some(&outline.digest);
-            let digest = if is_same { self.snapshot.shared.get(&name).copied() } else { outline.shared };
-            shared.extend(digest.map(|digest| (name, if is_same { digest } else { outline.digest })));
+            let digest = match self.snapshot.test_files.get(&source.path) == Some(&outline.digest) {
+                true => self.snapshot.shared.get(&name).copied(),
+                false => outline.shared.map(|_| outline.digest).or_else(|| TestOutline::digest_of_requires(source)),
+            };
+            shared.extend(digest.map(|digest| (name, digest)));
         }
         differing(&shared, &self.snapshot.shared).into_iter().collect()
     }

@@ -50,9 +50,13 @@ pub struct Cache {
     changed_test_files: BTreeSet<String>,
     /// Inputs that have been used, and have no digest yet.
     new_inputs: BTreeSet<String>,
+    /// Files that the tests themselves change.
+    not_inputs: BTreeSet<String>,
     /// Set once the document is on disk, so that the log can add to it.
     logging_for: Option<Digest>,
     log: Vec<u8>,
+    /// A verdict depends on an input that the document on disk does not have, so the log cannot take it.
+    needs_rewriting: bool,
 }
 
 impl Found {
@@ -155,7 +159,8 @@ impl Cache {
     }
 
     pub fn note_inputs<'names>(&mut self, names: impl IntoIterator<Item = &'names String>) {
-        let is_new = |name: &&String| is_input(name) && !self.stored.inputs.contains_key(*name);
+        let is_known = |name: &String| self.stored.inputs.contains_key(name) || self.not_inputs.contains(name);
+        let is_new = |name: &&String| is_input(name) && !is_known(name);
         self.new_inputs.extend(names.into_iter().filter(is_new).cloned());
     }
 
@@ -173,7 +178,10 @@ impl Cache {
             self.new_inputs.remove(&name);
             match digest {
                 Some(digest) => _ = self.stored.inputs.entry(name).or_insert(digest),
-                None => _ = self.stored.inputs.remove(&name),
+                None => {
+                    self.stored.inputs.remove(&name);
+                    self.not_inputs.insert(name);
+                }
             }
         }
     }
@@ -197,8 +205,9 @@ impl Cache {
         }
         let (in_declaration, generation) = (mutant.placement.unit.is_none(), self.generation());
         let entry = Entry { judgement: judgement.clone(), dependencies, footprint, in_declaration, generation };
-        // The document on disk could not tell a change to an input that it does not have.
-        if !self.new_inputs.iter().any(|name| entry.footprint.used(Digest::of(name))) {
+        if self.new_inputs.iter().any(|name| entry.footprint.used(Digest::of(name))) {
+            self.needs_rewriting = true;
+        } else {
             self.write_log(mutant, Some(&entry));
         }
         self.stored.entries.insert(mutant.key, entry);
@@ -216,9 +225,9 @@ impl Cache {
         self.write_log(mutant, None);
     }
 
-    /// Lines to append to the log.
-    pub fn take_log(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.log)
+    /// Lines to append to the log, or `None` if the document must be written again.
+    pub fn take_log(&mut self) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut self.log)).filter(|_| !std::mem::take(&mut self.needs_rewriting))
     }
 
     /// Takes in the verdicts that another run of the same project stored meanwhile.

@@ -181,7 +181,7 @@ impl<'run> ImpactFinder<'run> {
             if watched { _ = self.impact.units.insert(id) } else { self.unit(id) }
         }
         if self.test_files_matching(pattern) && !watched {
-            self.escape(|| format!("a test file that names {name} has code that other files may use"));
+            self.escape(|| format!("a test file names {name} in code that other files may use"));
         }
         let is_code = |name: &str, text: &[u8]| {
             CODE_ENDINGS.iter().any(|ending| name.ends_with(ending)) || text.windows(2).any(|pair| pair == b"<%")
@@ -192,13 +192,13 @@ impl<'run> ImpactFinder<'run> {
         }
     }
 
-    /// True if one of them has code that is not private to its own tests.
+    /// True if a match is in code that is not private to the tests of its file.
     fn test_files_matching(&mut self, pattern: &Regex) -> bool {
         let files: Vec<_> = self.codebase.test_files.0.iter().filter(|it| pattern.is_match(&it.source.bytes)).collect();
         let new = files.iter().filter(|file| self.impact.test_files.insert(file.source.path.clone()));
         let classes: Vec<String> = new.flat_map(|file| file.outline.classes.iter().cloned()).collect();
         self.impact.test_files.extend(self.codebase.test_files.heirs(classes));
-        files.iter().any(|file| file.outline.shared.is_some())
+        files.iter().any(|file| file.shares(pattern))
     }
 
     /// The innermost one around each match.

@@ -1,6 +1,9 @@
 //! The project's test files, and how they depend on each other.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+
+use regex::bytes::Regex;
 
 use crate::model::mentions;
 use crate::syntax::test_outline::TestOutline;
@@ -9,6 +12,19 @@ use crate::syntax::{Source, in_parallel};
 pub struct TestFile {
     pub source: Source,
     pub outline: TestOutline,
+    shared_places: Vec<Range<usize>>,
+}
+
+impl TestFile {
+    fn new(source: Source) -> Self {
+        let (outline, shared_places) = TestOutline::of(&source);
+        Self { source, outline, shared_places }
+    }
+
+    /// Whether it is found in code that the tests of other files may use.
+    pub fn shares(&self, pattern: &Regex) -> bool {
+        self.shared_places.iter().any(|place| pattern.is_match(&self.source.bytes[place.clone()]))
+    }
 }
 
 /// Sorted by path.
@@ -18,7 +34,7 @@ pub struct TestFiles(pub Vec<TestFile>);
 impl TestFiles {
     pub fn new(mut sources: Vec<Source>) -> Self {
         sources.sort_by(|one, other| one.path.cmp(&other.path));
-        Self(in_parallel(sources, |source| TestFile { outline: TestOutline::of(&source), source }))
+        Self(in_parallel(sources, TestFile::new))
     }
 
     /// The files that inherit, include or reopen one of these classes, and so on down.

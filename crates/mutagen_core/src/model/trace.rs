@@ -110,7 +110,7 @@ pub struct Trace {
     pub macros: HashMap<String, MacroTrace>,
     /// What the boot and the suite's hooks used.
     pub setup_uses: BTreeSet<String>,
-    /// The project's files that its own processes wrote.
+    /// The files that the run's own processes wrote.
     pub written: BTreeSet<String>,
     /// Classes that the sources open, and that were defined elsewhere.
     pub reopened: BTreeSet<String>,

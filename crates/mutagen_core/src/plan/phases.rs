@@ -95,6 +95,7 @@ impl Planner {
                 tracing.record(&result, &self.run.trace);
             }
             (Answer::Task(result), _) => {
+                recording::add_writes(&mut self.run.trace, &result.journal);
                 let (mut context, mut results) = self.run.parts();
                 self.judging.record(job, &mut context, &mut results, &result);
             }

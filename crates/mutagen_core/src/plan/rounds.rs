@@ -38,6 +38,9 @@ impl Run {
         if settings.is_quick() {
             files.extend(clues.mapped_files(&waiting));
         }
+        if settings.purpose == Purpose::Rerun {
+            files.extend(self.few_new_files(&suite));
+        }
         let round = match () {
             () if files.is_empty() || suite.iter().all(|file| files.contains(&file.source.path)) => Round::Complete,
             () if settings.is_quick() => Round::Quick,
@@ -50,6 +53,15 @@ impl Run {
     pub(super) fn skipped_files(&self) -> Vec<String> {
         let is_wanted = |path: &str| self.round == Round::Complete || self.likely_files.contains(path);
         self.codebase.test_files.unneeded(&self.settings.suite_files, is_wanted)
+    }
+
+    /// A mutant is run again to see whether a new test kills it, and the map cannot know of that test.
+    fn few_new_files(&self, suite: &[&TestFile]) -> Vec<String> {
+        let mapped: HashSet<&str> = self.map.tests.iter().map(TracedTest::home).collect();
+        let is_new = |path: &String| !mapped.contains(&**path) || self.cache.changed_test_files().contains(path);
+        let new = suite.iter().filter(|file| is_new(&file.source.path));
+        let are_few = new.clone().map(|file| file.outline.tests).sum::<usize>() < FEWEST_TESTS;
+        new.filter(|_| are_few).map(|file| file.source.path.clone()).collect()
     }
 
     fn pays_to_kill_first(&self, suite: &[&TestFile], likely: &BTreeSet<String>, waiting: &[&PlannedMutant]) -> bool {

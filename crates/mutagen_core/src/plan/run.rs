@@ -96,7 +96,7 @@ impl Run {
         }
     }
 
-    /// The project's files that its own tests and hooks wrote.
+    /// The files that the project's own tests and hooks wrote.
     pub fn written_files(&self) -> &BTreeSet<String> {
         &self.trace.written
     }
@@ -185,6 +185,7 @@ impl Run {
             }
             Round::Quick => Some(format!("With --quick, {unrun}, so one of them may kill a survivor.")),
             Round::KillFirst if self.is_judged() => Some(format!("{unrun}, as no verdict needed them.")),
+            Round::Complete if self.settings.quick => Some("--quick left no test file out.".to_owned()),
             Round::KillFirst | Round::Complete => None,
         }
     }

@@ -136,7 +136,7 @@ module MutagenWorker
     def wrote(target, whole: true)
       path = locate(target) or return
       @made[path] = true if whole
-      Uses.note("wrote:#{@places.name(path)}") if @places.project?(path)
+      Uses.note("wrote:#{@places.name(path)}")
     end
 
     def note(path) = made?(path) || Uses.note("file:#{@places.name(path)}")

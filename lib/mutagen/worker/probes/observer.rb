@@ -21,7 +21,7 @@ module MutagenWorker
       definitions = Definitions.new(@places, sources)
       Rails::Declarations.new(@places, sources).watch(definitions)
       definitions.on("ActionView::Template") { |template| Spy.before(template, :render) { |own| rendered(own) } }
-      watch_inputs(manifest, definitions) if manifest[:observe] || manifest[:method_probes].any?
+      watch_inputs(manifest, definitions)
       sources.on_load = method(:loading)
     end
 

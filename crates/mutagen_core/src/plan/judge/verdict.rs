@@ -83,7 +83,7 @@ impl Verdict {
             () if wide && !plan.widened && !context.faces_all_tests(mutant) => {
                 let (faced, all) = (context.wider(mutant, route.reach).len(), context.trace.tests.len());
                 let which = match route.reach != Reach::Direct && context.related_to(mutant).exact {
-                    true => format!("the {faced} tests of {all} that can see it"),
+                    true => format!("the {faced} related tests of {all}, as no other can see it"),
                     false => format!("the {faced} related tests of {all}"),
                 };
                 (Status::Survived, Some(format!("faced {which}; `--load-time all` runs all")))

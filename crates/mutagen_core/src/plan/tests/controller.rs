@@ -74,7 +74,7 @@ impl Project {
         self.dispatch(&mut planner, &mut finished)?;
         let run = &mut planner.run;
         if booted {
-            finished.unfinished_cache.1 = run.cache.take_log();
+            finished.unfinished_cache.1 = run.cache.take_log().unwrap_or_default();
             finished.cache = self.save(run);
         }
         finished.findings = run.findings(Timings::default());

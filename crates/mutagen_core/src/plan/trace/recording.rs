@@ -68,6 +68,10 @@ pub fn add_tests(trace: &mut Trace, codebase: &Codebase, journal: &Journal) {
     }
 }
 
+pub fn add_writes(trace: &mut Trace, journal: &Journal) {
+    trace.written.extend(journal.all_uses().filter_map(|name| name.strip_prefix("wrote:")).map(str::to_owned));
+}
+
 fn add_test_run(trace: &mut Trace, codebase: &Codebase, run: &TestRun) {
     let Some(id) = run.test else { return };
     let seen = run.probes.iter().zip(run.inputs.iter().copied());
@@ -126,10 +130,10 @@ fn add_hooks(trace: &mut Trace, codebase: &Codebase, hooks: &Hooks) {
 
 /// What matters whichever test or hook did it.
 fn add_suite_wide(trace: &mut Trace, journal: &Journal) {
+    add_writes(trace, journal);
     trace.symbols.extend(journal.symbols.iter().map(|name| symbol_hash(name)));
     for name in journal.all_uses() {
         match name.split_once(':') {
-            Some(("wrote", path)) => _ = trace.written.insert(path.to_owned()),
             Some(("reopened", class)) => _ = trace.reopened.insert(class.to_owned()),
             Some(("loaded", _)) => _ = trace.loaded_sources.insert(name.clone()),
             _ => {}

@@ -87,17 +87,28 @@ pub struct TestOutline {
 }
 
 impl TestOutline {
-    pub fn of(source: &Source) -> Self {
-        let mut outline = Self { digest: Digest::of(&source.bytes), ..Self::default() };
-        let Ok(parsed) = source.parse() else { return Self { shared: Some(outline.digest), ..outline } };
-        let mut reader = Reader { source, parsed: &parsed, parts: Vec::new(), outline: &mut outline };
+    /// With the places of the code that other files may see.
+    pub fn of(source: &Source) -> (Self, Vec<Range<usize>>) {
+        let (digest, whole) = (Digest::of(&source.bytes), 0..source.bytes.len());
+        let Ok(parsed) = source.parse() else {
+            return (Self { digest, shared: Some(digest), ..Self::default() }, vec![whole]);
+        };
+        let mut reader = Reader::new(source, &parsed);
         reader.visit(parsed.ast.as_deref(), Level::File);
-        let mut parts = reader.parts;
         for node in parsed.ast.iter().flat_map(|root| subtree(root)) {
-            outline.tests += usize::from(is_test(node));
-            parts.extend(is_focus(node).then_some(&source.bytes[..]));
+            reader.outline.tests += usize::from(is_test(node));
+            is_focus(node).then(|| reader.keep_text(whole.clone()));
         }
-        Self { shared: (!parts.is_empty()).then(|| Digest::of_parts(parts)), ..outline }
+        (Self { digest, shared: reader.digest(), ..reader.outline }, reader.places)
+    }
+
+    /// What a cache of format 1 has for a file that shares nothing but what it requires.
+    pub fn digest_of_requires(source: &Source) -> Option<Digest> {
+        let parsed = source.parse().ok()?;
+        let mut reader = Reader::new(source, &parsed);
+        let counted = |node: &&Node| required_file(node).is_some_and(|name| !HELPERS.contains(&name.as_str()));
+        statements(parsed.ast.as_deref()?).iter().filter(counted).for_each(|node| reader.keep(node));
+        reader.digest()
     }
 
     pub fn helpers(&self) -> impl Iterator<Item = &str> {
@@ -114,14 +125,23 @@ enum Level {
     TestClass,
 }
 
-struct Reader<'a, 'outline> {
+struct Reader<'a> {
     source: &'a Source,
     parsed: &'a Parsed,
     parts: Vec<&'a [u8]>,
-    outline: &'outline mut TestOutline,
+    places: Vec<Range<usize>>,
+    outline: TestOutline,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
+    fn new(source: &'a Source, parsed: &'a Parsed) -> Self {
+        Self { source, parsed, parts: Vec::new(), places: Vec::new(), outline: TestOutline::default() }
+    }
+
+    fn digest(&self) -> Option<Digest> {
+        (!self.parts.is_empty()).then(|| Digest::of_parts(&self.parts))
+    }
+
     fn visit(&mut self, node: Option<&Node>, level: Level) {
         let Some(node) = node else { return };
         match node {
@@ -186,12 +206,18 @@ impl<'a> Reader<'a, '_> {
             let text = if token.token_type == Lexer::tNL { &[] } else { &self.source.bytes[token.loc.to_range()] };
             self.parts.extend([token.token_name().as_bytes(), text]);
         }
+        self.places.push(range);
+    }
+
+    fn keep_text(&mut self, range: Range<usize>) {
+        self.parts.push(&self.source.bytes[range.clone()]);
+        self.places.push(range);
     }
 
     fn keep_heredocs(&mut self, node: &Node) {
         match node {
-            Node::Heredoc(heredoc) => self.parts.push(&self.source.bytes[heredoc.heredoc_body_l.to_range()]),
-            Node::XHeredoc(heredoc) => self.parts.push(&self.source.bytes[heredoc.heredoc_body_l.to_range()]),
+            Node::Heredoc(heredoc) => self.keep_text(heredoc.heredoc_body_l.to_range()),
+            Node::XHeredoc(heredoc) => self.keep_text(heredoc.heredoc_body_l.to_range()),
             _ => children(node).into_iter().for_each(|child| self.keep_heredocs(child)),
         }
     }

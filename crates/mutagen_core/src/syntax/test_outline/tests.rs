@@ -3,7 +3,7 @@ use crate::digest::Digest;
 use crate::syntax::Source;
 
 fn shared(code: &str) -> Option<Digest> {
-    TestOutline::of(&Source::new("spec/a_spec.rb", code)).shared
+    TestOutline::of(&Source::new("spec/a_spec.rb", code)).0.shared
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn examples_and_comments_do_not_change_it() {
 fn it_lists_what_other_files_can_name_and_what_it_requires() {
     let code = "require File.expand_path('../../test_helper', __FILE__)\nrequire_relative 'a_test'\n\
                 module Shop; class BTest < ATest; def test_a = 1; test('b') { c }; def d = 1; end; end";
-    let outline = TestOutline::of(&Source::new("test/b_test.rb", code));
+    let (outline, _) = TestOutline::of(&Source::new("test/b_test.rb", code));
     assert_eq!((outline.shared, outline.tests), (None, 2));
     assert_eq!(outline.classes, ["BTest"]);
     assert_eq!(outline.requires, ["test_helper", "a_test"]);
