@@ -9,11 +9,12 @@ class Ambush
 
   def initialize
     @project = TempProject.new("ambush")
-    @trap = TempProject.new
+    # Under tmp/, or its files would be inputs of the tests that change during the run.
+    @trap = TempProject.new(name: "trap").tap { |trap| File.symlink(trap.root, @project.path("tmp")) }
     @scratch = TempProject.new
   end
 
-  def env = { "TRAP" => @trap.root, "TMPDIR" => @scratch.root }
+  def env = { "TRAP" => project.path("tmp"), "TMPDIR" => @scratch.root }
   def start(*flags) = @command = project.start("run", "--jobs", 1, *flags, env: env)
   def arm = @trap.write("armed", "")
   def release = @trap.write("release", "")

@@ -17,7 +17,6 @@ module MutagenWorker
     def initialize(manifest, scratch, sources, home: ENV.fetch("HOME", "").b.chomp("/"))
       @places = Places.new(manifest, scratch, home)
       @symbols = []
-      @files = @constants = nil
       definitions = Definitions.new(@places, sources)
       Rails::Declarations.new(@places, sources).watch(definitions)
       definitions.on("ActionView::Template") { |template| Spy.before(template, :render) { |own| rendered(own) } }
@@ -29,15 +28,13 @@ module MutagenWorker
 
     # In a process that will fork children, which then share the work.
     def before_boot
-      @constants&.words
+      @constants.words
       # Ruby's C code reads it.
-      Uses.note("env:TZ") if @files
+      Uses.note("env:TZ")
     end
 
     # Ruby runs it as it is on disk, without asking the load hook, and has not yet said which it is.
     def watch_main_script
-      return unless @files
-
       trace = TracePoint.new(:script_compiled) do |point|
         script = point.instruction_sequence
         next if point.eval_script || script.label != "<main>"
@@ -50,8 +47,6 @@ module MutagenWorker
 
     # Those that are new since the last call, here or in the process that this one was forked from.
     def record_symbols(journal)
-      return unless @files
-
       added = Symbol.all_symbols - @symbols
       @symbols += added
       journal.write(:symbols, names: added.map { |symbol| symbol.name.b }.grep(NAME_LIKE))
@@ -66,7 +61,7 @@ module MutagenWorker
       [EnvironmentUsage, ProgramUsage].each { |watcher| watcher.new(@places).watch }
     end
 
-    def loading(path) = @places.source?(path) ? Uses.note("loaded:#{@places.spell(path)}") : @files&.loaded(path)
+    def loading(path) = @places.source?(path) ? Uses.note("loaded:#{@places.spell(path)}") : @files.loaded(path)
 
     def rendered(template)
       file = template.identifier
