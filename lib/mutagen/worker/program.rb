@@ -28,7 +28,7 @@ module MutagenWorker
       @sources = Sources.new(manifest[:sources])
       @app = build_app
       require_relative "frameworks/#{manifest[:framework]}"
-      @framework = Frameworks.const_get(manifest[:framework].capitalize).new(manifest)
+      @framework = Frameworks.const_get(manifest[:framework].split("_").map(&:capitalize).join).new(manifest)
       @skipped = manifest[:skipped_files].to_h { |file| [file, true] }
       @observer = Observer.new(manifest, scratch, sources)
     end
