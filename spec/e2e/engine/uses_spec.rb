@@ -32,9 +32,9 @@ RSpec.describe "What a worker sees its tests use", :aggregate_failures do
       'ENV["A"]; ENV.fetch("TERM", 1); ENV["HOME"]; ENV.to_h' => %w[env:A env:TERM env:*],
       "`git --version 2>&1`" => [], 'system("true")' => %w[program],
       'Object.const_get("Shop"); Shop.const_get(:RATE); Shop.const_defined?(:New); Object.const_get(:Array)' =>
-        %w[class:Shop const:RATE const:New],
+        %w[fetched:Shop const:RATE const:New],
       "Class.prepend(Module.new { def subclasses = super }); eval('class Class; end', TOPLEVEL_BINDING); " \
-      "Shop.const_set(:Till, Class.new).subclasses" => %w[class:Shop::Till],
+      "Shop.const_set(:Till, Class.new).subclasses" => %w[walked:Shop::Till],
       'File.stub(:read, 1) { File.read("x") }; ENV.stub(:[], 1) { ENV["B"] }; File.read("a.txt")' =>
         %w[env:MT_KWARGS_HACK file:a.txt],
       '(File.read("\0") rescue ArgumentError === $! or raise); File.exist?($stdin)' => [],

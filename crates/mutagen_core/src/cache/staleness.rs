@@ -125,8 +125,7 @@ impl Comparison<'_> {
         self.finder.declaration(declaration);
         match &declaration.kind {
             DeclarationKind::Namespace { superclass } => {
-                // It has one more descendant, or one fewer.
-                superclass.iter().for_each(|name| self.finder.used_by_tests(&format!("class:{name}")));
+                superclass.iter().for_each(|name| self.finder.heir_of(name));
                 if superclass.is_none() && !owner_is_known && self.map.may_have_seen(last_segment(owner)) {
                     self.finder.escape(|| format!("{owner} may be a library's, which any test may use"));
                 }
@@ -145,6 +144,7 @@ impl Comparison<'_> {
             let outlines = [self.old, self.new].map(|snapshot| snapshot.test_files.get(&path));
             let classes: Vec<String> = outlines.iter().flatten().flat_map(|outline| outline.classes.clone()).collect();
             self.finder.test_file(&path, &classes);
+            outlines.iter().flatten().flat_map(|it| &it.superclasses).for_each(|name| self.finder.heir_of(name));
             if outlines[0].and_then(|old| old.shared) == outlines[1].and_then(|new| new.shared) {
                 self.found.names.push(path);
             } else {
@@ -160,10 +160,12 @@ impl Comparison<'_> {
         };
         let (old, new) = (required(self.old), required(self.new));
         let new_sources = self.new.sources.keys().filter(|path| !self.old.sources.contains_key(*path));
-        let accounted_for: Vec<&String> =
-            new_sources.chain(self.new.test_files.keys()).chain(self.old.test_files.keys()).collect();
+        let new_features: Vec<&str> =
+            new_sources.flat_map(|path| [path.as_str(), path.rsplit_once("lib/").map_or("", |it| it.1)]).collect();
+        let tests: Vec<&String> = self.new.test_files.keys().chain(self.old.test_files.keys()).collect();
         for name in old.symmetric_difference(&new) {
-            if !accounted_for.iter().any(|path| format!("/{path}").ends_with(&format!("/{name}.rb"))) {
+            let is_a_test = tests.iter().any(|path| format!("/{path}").ends_with(&format!("/{name}.rb")));
+            if !is_a_test && !new_features.contains(&&*format!("{name}.rb")) {
                 self.any_test_may_see(format!("whether {name} is required"));
             }
         }

@@ -96,6 +96,10 @@ impl Codebase {
         self.keepers.get(bare_name(&self.unit(method).name)).map_or(&[], Vec::as_slice)
     }
 
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.files.iter().flat_map(|file| &file.layout.declarations)
+    }
+
     pub fn path_of(&self, mutant: &PlannedMutant) -> &str {
         &self.files[mutant.file].source.path
     }

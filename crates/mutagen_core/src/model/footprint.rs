@@ -8,7 +8,9 @@ use crate::digest::Digest;
 /// The uses that have a digest, which a change to the project can alter. `worker/probes/` writes their names.
 const INPUTS: [&str; 5] = ["file:", "template:", "list:", "env:", "program"];
 /// The uses that a change to a declaration bears on.
-const NAMES: [&str; 3] = ["class:", "const:", "loaded:"];
+const NAMES: [&str; 2] = ["class:", "loaded:"];
+/// Likewise, but by reflection, whose result is often kept for later tests.
+const REFLECTIONS: [&str; 3] = ["const:", "fetched:", "walked:"];
 
 /// Both lists are sorted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +22,7 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn of<'list>(units: Vec<UnitId>, uses: impl IntoIterator<Item = &'list String>) -> Self {
-        let is_kept = |name: &&String| is_input(name) || NAMES.iter().any(|kind| name.starts_with(kind));
+        let is_kept = |name: &&String| may_be_kept(name) || NAMES.iter().any(|kind| name.starts_with(kind));
         let mut footprint = Self::default();
         footprint.add(&Self { units, uses: uses.into_iter().filter(is_kept).map(Digest::of).collect() });
         footprint
@@ -56,6 +58,11 @@ impl Footprint {
 
 pub fn is_input(name: &str) -> bool {
     INPUTS.iter().any(|kind| name.starts_with(kind))
+}
+
+/// One test may use it once for all that follow.
+pub fn may_be_kept(name: &str) -> bool {
+    is_input(name) || REFLECTIONS.iter().any(|kind| name.starts_with(kind))
 }
 
 fn merge<Item: Ord + Copy>(list: &mut Vec<Item>, more: &[Item]) {

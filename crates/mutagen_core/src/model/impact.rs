@@ -3,23 +3,20 @@
 //! The cache asks this of what has changed, to find the stale tests. The planner asks it of a declaration that a
 //! mutant edits, to find the tests that the mutant must face.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use regex::bytes::Regex;
 
 use super::codebase::{Codebase, UnitId, bare_name, last_segment, owner_of};
 use super::footprint::Footprint;
+use super::lineage::Lineage;
 use super::test_map::TestMap;
+use super::{callees, mentions};
 use crate::digest::Digest;
-use crate::instrument::Unit;
-use crate::model::mentions;
 use crate::syntax::declarations::{Declaration, DeclarationKind};
 
-/// Workers see every use of an heir of these (`worker/probes/class_usage.rb`), however a test came by it.
-const WATCHED_BASES: [&str; 5] =
-    ["ActiveRecord::Base", "ActionController::Base", "ActionController::API", "ActiveJob::Base", "ActionMailer::Base"];
 const CODE_ENDINGS: [&str; 8] = [".rb", ".rake", ".ru", ".erb", ".haml", ".slim", ".jbuilder", ".builder"];
-const HOOKS: [&str; 5] = ["inherited", "included", "extended", "prepended", "initialize"];
+const MIXINS: [&str; 2] = ["include", "prepend"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Impact {
@@ -41,22 +38,15 @@ impl Impact {
 pub struct ImpactFinder<'run> {
     codebase: &'run Codebase,
     map: &'run TestMap,
-    /// By the last segment of a class's name.
-    superclasses: HashMap<&'run str, &'run str>,
-    /// The classes and constants that have been followed.
+    lineage: Lineage<'run>,
+    /// The classes, constants and units that have been followed.
     seen: HashSet<String>,
     impact: Impact,
 }
 
 impl<'run> ImpactFinder<'run> {
     pub fn new(codebase: &'run Codebase, map: &'run TestMap) -> Self {
-        let superclasses = declarations(codebase).filter_map(|declaration| match &declaration.kind {
-            DeclarationKind::Namespace { superclass } => {
-                Some((last_segment(&declaration.owner), superclass.as_deref()?))
-            }
-            _ => None,
-        });
-        Self { codebase, map, superclasses: superclasses.collect(), seen: HashSet::new(), impact: Impact::default() }
+        Self { codebase, map, lineage: Lineage::of(codebase), seen: HashSet::new(), impact: Impact::default() }
     }
 
     pub fn finish(self) -> Impact {
@@ -70,7 +60,8 @@ impl<'run> ImpactFinder<'run> {
     /// For a unit whose body is, or may act, other than it was.
     pub fn unit(&mut self, id: UnitId) {
         let unit = self.codebase.unit(id);
-        if !self.impact.units.insert(id) || !(unit.leaks_state || self.map.leaking_units.contains(&id)) {
+        self.impact.units.insert(id);
+        if !(unit.leaks_state || self.map.leaking_units.contains(&id)) || !self.seen.insert(format!("unit:{id}")) {
             return;
         }
         match self.declaration_around(id).filter(|_| !unit.leaks_state) {
@@ -83,12 +74,19 @@ impl<'run> ImpactFinder<'run> {
     /// For a declaration that was added, removed or edited.
     pub fn declaration(&mut self, declaration: &Declaration) {
         let owner = &declaration.owner;
-        if let Some(writer) = self.writer_called_by(declaration) {
-            self.escape(|| format!("{owner} calls {writer} as it loads, and what that does can outlast a test"));
+        for callee in callees::of(self.codebase, &self.lineage, declaration) {
+            let name = &callee.name;
+            if callee.leaks_state {
+                self.escape(|| format!("{owner} calls {name} as it loads, and what that does can outlast a test"));
+            } else if name.contains('.') {
+                // A class method may keep what it is given.
+                self.class(owner_of(name));
+            }
         }
         match &declaration.kind {
             DeclarationKind::Constant(name) => self.constant(owner, name),
             DeclarationKind::Method(name) => self.method(owner, name),
+            DeclarationKind::Macro(name) if MIXINS.contains(&name.as_str()) => self.mixin(declaration),
             DeclarationKind::Namespace { .. } | DeclarationKind::Macro(_) => self.class(owner),
             DeclarationKind::Other => self.escape(|| format!("any test may depend on what {owner} does as it loads")),
         }
@@ -104,17 +102,37 @@ impl<'run> ImpactFinder<'run> {
         let own = (0..).zip(&self.codebase.units).filter(|(_, unit)| owner_of(&unit.name) == name);
         self.impact.units.extend(own.map(|(id, _)| id));
         self.used(&format!("class:{name}"));
-        self.follow_name(last_segment(name), self.is_watched(name));
+        let watched = self.lineage.is_watched(name);
+        let walks = self.lineage.ancestors(name).into_iter().chain(name.rsplit_once("::").map(|it| it.0.to_owned()));
+        for name in walks.map(|name| format!("walked:{name}")).chain([format!("fetched:{name}")]) {
+            if watched { self.used_by_tests(&name) } else { self.used(&name) }
+        }
+        self.follow_name(last_segment(name), watched);
+    }
+
+    /// For a class that has one more descendant, or one fewer.
+    pub fn heir_of(&mut self, superclass: &str) {
+        self.lineage.ancestors(superclass).iter().for_each(|name| self.used(&format!("walked:{name}")));
     }
 
     pub fn constant(&mut self, owner: &str, name: &str) {
-        if self.seen.insert(format!("const:{name}")) {
+        if self.seen.insert(format!("const:{owner}::{name}")) {
             self.used(&format!("const:{name}"));
             self.used(&format!("class:{owner}::{name}"));
+            self.used(&format!("fetched:{owner}::{name}"));
+            self.used(&format!("walked:{owner}"));
             self.follow_name(name, false);
-            let lists_them = |it: &&Declaration| it.owner == owner && it.calls.iter().any(|call| call == "constants");
-            declarations(self.codebase).filter(lists_them).for_each(|declaration| self.declaration(declaration));
-            self.follow_mentions(&mentions::of_constant("constants"), name, true);
+        }
+    }
+
+    /// The module's constants can now be named as the class's, and hide those that it inherits.
+    fn mixin(&mut self, declaration: &Declaration) {
+        self.class(&declaration.owner);
+        let is_mixed_in = |it: &&Declaration| declaration.constants.iter().any(|name| name == last_segment(&it.owner));
+        for declared in self.codebase.declarations().filter(is_mixed_in) {
+            let DeclarationKind::Constant(name) = &declared.kind else { continue };
+            let scoped = format!("{}::{name}", last_segment(&declaration.owner));
+            self.follow_mentions(&mentions::of_constant(&scoped), &scoped, false);
         }
     }
 
@@ -126,12 +144,17 @@ impl<'run> ImpactFinder<'run> {
         let seen_before = self.map.may_have_seen(name);
         if seen_before || reflects {
             self.class(owner);
-            let in_its_place = |unit: &Unit| [name, "method_missing"].contains(&bare_name(&unit.name));
-            self.impact
-                .units
-                .extend((0..).zip(&self.codebase.units).filter(|(_, it)| in_its_place(it)).map(|(id, _)| id));
+            let ancestors = self.lineage.ancestors(owner);
+            for (id, unit) in (0..).zip(&self.codebase.units) {
+                match bare_name(&unit.name) {
+                    // It is this method, with other parameters, or the one that this overrides.
+                    bare if bare == name && ancestors.contains(owner_of(&unit.name)) => self.unit(id),
+                    bare if bare == name || bare == "method_missing" => _ = self.impact.units.insert(id),
+                    _ => {}
+                }
+            }
         }
-        if !(seen_before && self.is_watched(owner)) {
+        if !(seen_before && self.lineage.is_watched(owner)) {
             self.follow_mentions(&mentions::of_method(name), name, false);
         }
         self.test_files_matching(&reflection);
@@ -158,7 +181,7 @@ impl<'run> ImpactFinder<'run> {
 
     /// `watched` if every use of it is seen, wherever the code that names it passes it on to.
     fn follow_name(&mut self, name: &str, watched: bool) {
-        let naming = declarations(self.codebase).filter(|it| it.constants.iter().any(|constant| constant == name));
+        let naming = self.codebase.declarations().filter(|it| it.constants.iter().any(|constant| constant == name));
         for declaration in naming {
             match &declaration.kind {
                 DeclarationKind::Constant(derived) if watched => self.constant_of_watched(derived),
@@ -218,26 +241,6 @@ impl<'run> ImpactFinder<'run> {
         let file = self.codebase.files.iter().rfind(|file| file.first_unit <= id && !file.layout.units.is_empty())?;
         file.layout.declarations.iter().rfind(|declaration| declaration.range.start <= unit.range.start)
     }
-
-    /// A method of the project's that writes lasting state, and that the declaration may call or set off.
-    fn writer_called_by(&self, declaration: &Declaration) -> Option<&'run str> {
-        let may_call = |unit: &&Unit| {
-            let (name, owner) = (bare_name(&unit.name), last_segment(owner_of(&unit.name)));
-            let names_owner = declaration.constants.iter().any(|constant| constant == owner);
-            let called = declaration.calls.iter().any(|call| call == name);
-            matches!(&declaration.kind, DeclarationKind::Macro(called) if called == name)
-                || (called && (names_owner || owner == last_segment(&declaration.owner)))
-                || (names_owner && HOOKS.contains(&name))
-        };
-        let writers = self.codebase.units.iter().filter(|unit| unit.leaks_state && !unit.is_block);
-        writers.into_iter().find(may_call).map(|unit| unit.name.as_str())
-    }
-
-    fn is_watched(&self, class: &str) -> bool {
-        let next = |class: &&str| self.superclasses.get(last_segment(class)).copied();
-        let mut ancestors = std::iter::successors(Some(class), next).take(self.superclasses.len() + 1);
-        ancestors.any(|ancestor| WATCHED_BASES.contains(&ancestor.trim_start_matches("::")))
-    }
 }
 
 /// As a message names it.
@@ -246,11 +249,8 @@ pub fn describe_use(name: &str) -> String {
         Some(("env", "*")) => "the environment".to_owned(),
         Some(("env", variable)) => format!("${variable}"),
         Some(("list", folder)) => format!("the list of files in {folder}"),
+        Some(("walked", name)) => format!("the list of {name}'s constants or subclasses"),
         Some((_, rest)) => rest.to_owned(),
         None => "a file that another program may read".to_owned(),
     }
-}
-
-fn declarations(codebase: &Codebase) -> impl Iterator<Item = &Declaration> {
-    codebase.files.iter().flat_map(|file| &file.layout.declarations)
 }

@@ -58,14 +58,15 @@ impl TestFiles {
         let files = self.0.iter().filter(|file| suite.contains(&file.source.path));
         let (needed, mut others): (Vec<_>, Vec<_>) =
             files.partition(|file| file.outline.shared.is_some() || wanted(&file.source.path));
-        // A helper sets up every test, whichever file requires it. A test may also inherit from one of another file.
-        let mut helpers: HashSet<&str> = needed.iter().flat_map(|file| file.outline.helpers()).collect();
+        // What one file requires is loaded for every test. A test may also inherit from one of another file.
+        let mut required: HashSet<&String> = needed.iter().flat_map(|file| &file.outline.requires).collect();
         let classes = mentions::of_words(others.iter().flat_map(|file| file.outline.classes.iter().cloned()));
         let named = classes.iter().flat_map(|it| needed.iter().flat_map(|file| it.find_iter(&file.source.bytes)));
         let named: HashSet<&[u8]> = named.map(|found| found.as_bytes()).collect();
         let is_named = |file: &TestFile| file.outline.classes.iter().any(|class| named.contains(class.as_bytes()));
-        others
-            .retain(|file| file.outline.helpers().filter(|name| helpers.insert(name)).count() == 0 && !is_named(file));
+        others.retain(|file| {
+            file.outline.requires.iter().filter(|name| required.insert(name)).count() == 0 && !is_named(file)
+        });
         others.into_iter().map(|file| file.source.path.clone()).collect()
     }
 }

@@ -76,7 +76,7 @@ impl ProbeTrace {
     }
 }
 
-/// A file, a variable or a program that tests used.
+/// A file, a variable, a program or a reflection that tests used.
 #[derive(Clone, Debug, Default)]
 pub struct InputTrace {
     /// A test that used it was run twice, and used it both times.
@@ -106,6 +106,8 @@ pub struct Trace {
     pub probes: Vec<ProbeTrace>,
     /// By name.
     pub inputs: BTreeMap<String, InputTrace>,
+    /// Whether a test uses these once for all was found out when the map's tests were traced.
+    pub known_uses: HashSet<Digest>,
     /// By `path:line`.
     pub macros: HashMap<String, MacroTrace>,
     /// What the boot and the suite's hooks used.
@@ -160,6 +162,11 @@ impl Trace {
     /// A template's file is read only once, but each test that renders it says so.
     pub fn is_template(&self, input: &str) -> bool {
         input.split_once(':').is_some_and(|(_, path)| self.inputs.contains_key(&format!("template:{path}")))
+    }
+
+    pub fn input(&mut self, name: &str) -> &mut InputTrace {
+        let new = || InputTrace { repeated: self.known_uses.contains(&Digest::of(name)), used_once: false };
+        self.inputs.entry(name.to_owned()).or_insert_with(new)
     }
 
     pub fn traced_all(&self) -> bool {

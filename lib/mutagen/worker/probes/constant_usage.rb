@@ -36,7 +36,7 @@ module MutagenWorker
       full_name = Spy.name_of(value)
       # It may be another name for the class.
       asked(name, true) unless full_name && last_part(full_name) == last_part(name)
-      Uses.note("class:#{full_name}") if full_name && words.key?(last_part(full_name)) && !autoloading?
+      Uses.note("fetched:#{full_name}") if full_name && words.key?(last_part(full_name)) && !autoloading?
     end
 
     # The project may yet define one that is missing.
@@ -47,7 +47,7 @@ module MutagenWorker
 
     def walked(owner)
       name = Spy.name_of(owner)
-      Uses.note("class:#{name}") if name && !autoloading? && (Uses.testing || !Spy.calling_file.b.match?(RAILS))
+      Uses.note("walked:#{name}") if name && !autoloading? && !Spy.calling_file.b.match?(RAILS)
     end
 
     def last_part(name) = name.to_s.b.rpartition("::").last

@@ -156,7 +156,7 @@ impl Judging {
         loop {
             let (mut trial, has_begun) = match begun.pop_front() {
                 Some(index) => (self.open.remove(&index)?.0, true),
-                None => (self.queue.pop_front()?, false),
+                None => (self.take_new_trial(job, context)?, false),
             };
             let untried_is_next = self.queue.front().is_some_and(|next| !next.evidence.passed_a_task);
             if has_begun && untried_is_next && context.settings.time_limit.is_some() && trial.is_long(context) {
@@ -174,6 +174,13 @@ impl Judging {
                 Step::Decided(verdict) => self.close(context, results, trial, verdict),
             }
         }
+    }
+
+    /// A loader's trials are the longest. One job starts on them, so that the others are not left idle at the end.
+    fn take_new_trial(&mut self, job: usize, context: &Context) -> Option<MutantTrial> {
+        let longest_first = job == 1 && context.round == Round::Complete && context.settings.time_limit.is_none();
+        let on_loader = longest_first.then(|| self.queue.iter().position(|trial| trial.route.host == Host::Loader));
+        self.queue.remove(on_loader.flatten().unwrap_or(0))
     }
 
     fn next_piece(&mut self, job: usize, context: &mut Context) -> Option<Task> {

@@ -45,10 +45,7 @@ impl Needs<'_> {
             let probe = &mut trace.probes[unit.probe as usize];
             probe.repeated |= known && !probe.watched;
         }
-        let known_uses: HashSet<Digest> = fresh().flat_map(|it| &it.uses).copied().collect();
-        for name in self.cache.input_names().filter(|name| known_uses.contains(&Digest::of(name))) {
-            trace.inputs.entry(name.clone()).or_default().repeated = true;
-        }
+        trace.known_uses = fresh().flat_map(|it| &it.uses).copied().collect();
     }
 
     /// The stale ones, and those that may reach a mutant that is yet to be judged.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::digest::Digest;
 use crate::model::codebase::{Codebase, Probe};
 use crate::model::findings::Test;
-use crate::model::footprint::{Footprint, is_input};
+use crate::model::footprint::{Footprint, may_be_kept};
 use crate::model::test_map::symbol_hash;
 use crate::model::trace::{ANY_INPUT, TestId, Trace, TracedTest};
 use crate::plan::settings::RunSettings;
@@ -92,8 +92,8 @@ fn add_test_run(trace: &mut Trace, codebase: &Codebase, run: &TestRun) {
     let uses = run.uses.iter().chain(again.into_iter().flatten());
     for name in uses.clone() {
         add_macro_use(trace, name, Some(id));
-        if is_input(name) {
-            let input = trace.inputs.entry(name.clone()).or_default();
+        if may_be_kept(name) {
+            let input = trace.input(name);
             input.repeated |= again.is_some();
             input.used_once |= again.is_some_and(|again| !again.contains(name));
         }
@@ -112,8 +112,8 @@ fn add_test_run(trace: &mut Trace, codebase: &Codebase, run: &TestRun) {
 fn add_hooks(trace: &mut Trace, codebase: &Codebase, hooks: &Hooks) {
     let probes: HashSet<&Probe> = hooks.probes.iter().collect();
     let footprint = Footprint::of(codebase.units_among(probes.iter().copied()), &hooks.uses);
-    for name in hooks.uses.iter().filter(|name| is_input(name)) {
-        trace.inputs.entry(name.clone()).or_default();
+    for name in hooks.uses.iter().filter(|name| may_be_kept(name)) {
+        trace.input(name);
     }
     trace.each(probes.iter().copied(), |probe| probe.varied = true);
     for &id in &hooks.tests {

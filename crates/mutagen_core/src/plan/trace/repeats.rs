@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use crate::model::codebase::Probe;
-use crate::model::footprint::is_input;
+use crate::model::footprint::may_be_kept;
 use crate::model::trace::{TestId, Trace};
 use crate::protocol::journal::Journal;
 
@@ -29,7 +29,7 @@ pub struct Repeats {
 impl Repeats {
     pub fn add(&mut self, journal: &Journal, trace: &Trace) {
         for run in journal.test_runs.iter().filter(|run| run.passed() && run.repeat.is_none()) {
-            let inputs = run.uses.iter().filter(|name| is_input(name)).cloned();
+            let inputs = run.uses.iter().filter(|name| may_be_kept(name)).cloned();
             let reached = run.reached().copied().map(Reached::Probe).chain(inputs.map(Reached::Input));
             self.candidates.extend(run.test.map(|test| (test, reached.filter(|it| it.is_in_doubt(trace)).collect())));
         }

@@ -80,6 +80,8 @@ pub struct TestOutline {
     pub shared: Option<Digest>,
     /// Its classes and modules of tests. Only the files that name one can see inside it.
     pub classes: Vec<String>,
+    /// Those of the other classes in it, such as a fake that inherits from a real one.
+    pub superclasses: Vec<String>,
     /// What it requires, without the folders that lead up from it.
     pub requires: Vec<String>,
     /// As written, so a loop's tests count once.
@@ -97,6 +99,8 @@ impl TestOutline {
         reader.visit(parsed.ast.as_deref(), Level::File);
         for node in parsed.ast.iter().flat_map(|root| subtree(root)) {
             reader.outline.tests += usize::from(is_test(node));
+            let superclass = reader.superclass_of(node).filter(|_| !reader.is_test_class(node));
+            reader.outline.superclasses.extend(superclass);
             is_focus(node).then(|| reader.keep_text(whole.clone()));
         }
         (Self { digest, shared: reader.digest(), ..reader.outline }, reader.places)
@@ -109,10 +113,6 @@ impl TestOutline {
         let counted = |node: &&Node| required_file(node).is_some_and(|name| !HELPERS.contains(&name.as_str()));
         statements(parsed.ast.as_deref()?).iter().filter(counted).for_each(|node| reader.keep(node));
         reader.digest()
-    }
-
-    pub fn helpers(&self) -> impl Iterator<Item = &str> {
-        self.requires.iter().map(String::as_str).filter(|name| HELPERS.contains(name))
     }
 }
 
@@ -231,6 +231,11 @@ impl<'a> Reader<'a> {
             Some(Node::Block(block)) => is_group(&block.call),
             other => other.is_some_and(|node| self.is_test_class(node)),
         }
+    }
+
+    fn superclass_of(&self, node: &Node) -> Option<String> {
+        let Node::Class(class) = node else { return None };
+        Some(self.source.decode(&self.source.bytes[class.superclass.as_ref()?.expression().to_range()]).to_string())
     }
 
     fn is_test_class(&self, node: &Node) -> bool {

@@ -62,5 +62,4 @@ fn it_lists_what_other_files_can_name_and_what_it_requires() {
     assert_eq!((outline.shared, outline.tests), (None, 2));
     assert_eq!(outline.classes, ["BTest"]);
     assert_eq!(outline.requires, ["test_helper", "a_test"]);
-    assert_eq!(outline.helpers().collect::<Vec<_>>(), ["test_helper"]);
 }
