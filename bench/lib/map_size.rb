@@ -35,8 +35,9 @@ module Bench
       File.write("#{root}/test/test_helper.rb", "require 'minitest/autorun'\nDir['./lib/*.rb'].each { require _1 }\n")
       @files.times { |file| File.write("#{root}/lib/part#{file}.rb", source(file)) }
       (0...@tests).each_slice(TESTS_IN_A_FILE).with_index do |numbers, file|
+        tests = numbers.map { test(_1) }.join
         File.write("#{root}/test/group#{file}_test.rb",
-                   "require 'test_helper'\nclass Group#{file}Test < Minitest::Test\n#{numbers.map { test(_1) }.join}end\n")
+                   "require 'test_helper'\nclass Group#{file}Test < Minitest::Test\n#{tests}end\n")
       end
     end
 

@@ -27,8 +27,7 @@ module MutagenWorker
       Failure.root = root
       @sources = Sources.new(manifest[:sources])
       @app = build_app
-      require_relative "frameworks/#{manifest[:framework]}"
-      @framework = Frameworks.const_get(manifest[:framework].split("_").map(&:capitalize).join).new(manifest)
+      @framework = build_framework
       @skipped = manifest[:skipped_files].to_h { |file| [file, true] }
       @observer = Observer.new(manifest, scratch, sources)
     end
@@ -102,6 +101,11 @@ module MutagenWorker
 
       require_relative "rails/app"
       Rails::App.new(root: root, scratch: @scratch, token: manifest[:token])
+    end
+
+    def build_framework
+      require_relative "frameworks/#{manifest[:framework]}"
+      Frameworks.const_get(manifest[:framework].split("_").map(&:capitalize).join).new(manifest)
     end
 
     # Done here and not by `bundle exec`, so that a gemspec's version.rb passes through the load hook.

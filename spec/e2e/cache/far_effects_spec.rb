@@ -29,7 +29,8 @@ RSpec.describe "An edit whose effect reaches tests that never name it" do
   let(:slow) { { "spec/slow_spec.rb" => "RSpec.describe('time') { it('passes') { sleep 3 } }\n" } }
   let(:with_default) { policy("attr_reader :limit", "LIMIT = 10", "def initialize(limit = LIMIT) = @limit = limit") }
   let(:shelves) do
-    { "lib/shop/base.rb" => "module Shop\n  class Shelf; end\n  module Racks\n    class Top < Shelf; end\n  end\nend\n" }
+    racks = "  module Racks\n    class Top < Shelf; end\n  end\n"
+    { "lib/shop/base.rb" => "module Shop\n  class Shelf; end\n#{racks}end\n" }
   end
 
   it "is followed from a default argument into an object that was built at load" do

@@ -6,6 +6,7 @@ use crate::protocol::command::LoopBudget;
 use crate::protocol::task::{Deadline, Host};
 
 const FEWEST_ITERATIONS: u64 = 50_000;
+const FEWEST_SLOWING_ITERATIONS: u64 = 2_000;
 const ITERATIONS_MULTIPLIER: u64 = 100;
 const LEAST_CPU_SECONDS: f64 = 0.07;
 /// Tests that are each within their limit may together be this many limits late.
@@ -19,8 +20,9 @@ pub fn loop_budgets(settings: &RunSettings, trace: &Trace) -> (Vec<LoopBudget>, 
     let slowest_hooks = trace.tests.iter().map(|test| test.hook_seconds).fold(0.0, f64::max);
     let budget = |iterations: u64, seconds: f64| {
         // Any test may have to compute what another had left memoized for it in the trace.
-        let allowance = (iterations * ITERATIONS_MULTIPLIER).max(FEWEST_ITERATIONS) + most_iterations;
-        (allowance, LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier)
+        let allowance = |fewest| (iterations * ITERATIONS_MULTIPLIER).max(fewest) + most_iterations;
+        let seconds = LEAST_CPU_SECONDS + seconds * settings.timeout_multiplier;
+        (allowance(FEWEST_ITERATIONS), seconds, allowance(FEWEST_SLOWING_ITERATIONS))
     };
     let budgets = trace.tests.iter().map(|test| budget(test.iterations, test.slowest)).collect();
     (budgets, budget(trace.setup_iterations.max(most_iterations), trace.boot_seconds + slowest_hooks))

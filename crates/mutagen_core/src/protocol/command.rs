@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::task::Task;
 use crate::model::trace::TestId;
 
-/// Iterations of loops, and CPU seconds. A test is stopped once it has passed both.
-pub type LoopBudget = (u64, f64);
+/// Iterations of loops, and CPU seconds. A test is stopped once it has passed both. The last is the iterations of a
+/// loop that keeps slowing down.
+pub type LoopBudget = (u64, f64, u64);
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
