@@ -50,6 +50,31 @@ RSpec.describe "A Rails app on PostgreSQL, with a replica and a second database"
     expect(accounts_in(name)).to be_empty
   end
 
+  it "puts each row of the test database back once, whatever kind of table holds it" do
+    environment = ledger_environment(name, user: PostgresServer::TENANT)
+    postgres.query(<<~SQL, database: name)
+      SET ROLE #{PostgresServer::TENANT};
+      CREATE TABLE visits (day int) PARTITION BY RANGE (day);
+      CREATE TABLE early_visits PARTITION OF visits FOR VALUES FROM (0) TO (10);
+      CREATE TABLE notes (id int GENERATED ALWAYS AS IDENTITY, twice int GENERATED ALWAYS AS (id * 2) STORED);
+      CREATE TABLE cities (size int);
+      CREATE TABLE capitals () INHERITS (cities);
+      CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN INSERT INTO notes DEFAULT VALUES; RETURN NEW; END';
+      CREATE TRIGGER noted AFTER INSERT ON visits FOR EACH ROW EXECUTE FUNCTION note();
+      INSERT INTO visits VALUES (3);
+      INSERT INTO capitals VALUES (7);
+    SQL
+    rows = lambda do
+      postgres.query("SELECT concat_ws(' ', visits, notes, cities) FROM visits, notes, cities", database: name)
+    end
+
+    expect(drive(project, commits_and_kills, env: environment)).to include(**clean_each_time)
+    expect(rows.call).to eq ["(3) (1,2) (7)"]
+    postgres.query("INSERT INTO visits VALUES (4)", database: name)
+    expect(rows.call.size).to eq 4
+  end
+
   it "keeps slots apart under a 63-byte name given by DATABASE_URL, with the replica on its primary's copy" do
     long = name.ljust(63, "x")
     environment = ledger_environment(long).merge("DATABASE_URL" => "postgresql:///#{long}")

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "postgres_tables"
+
 module MutagenWorker
   module Rails
     class Databases
@@ -10,7 +12,8 @@ module MutagenWorker
         class << self
           def read(database)
             database.with_connection do |connection|
-              new(parents_first(connection).to_h { |table| [table, inserts(connection, table)] })
+              tables = Tables.of(connection)
+              new(parents_first(connection, tables.names.sort).to_h { [_1, inserts(connection, tables, _1)] })
             end
           end
 
@@ -19,8 +22,7 @@ module MutagenWorker
           private
 
           # Only a superuser may switch off PostgreSQL's foreign keys.
-          def parents_first(connection)
-            tables = connection.tables.sort
+          def parents_first(connection, tables)
             entered = {}
             visit = lambda do |table|
               next [] if entered[table]
@@ -31,36 +33,22 @@ module MutagenWorker
             tables.flat_map(&visit)
           end
 
-          def inserts(connection, table)
-            columns = connection.columns(table).reject { |column| column.respond_to?(:virtual?) && column.virtual? }
+          def inserts(connection, tables, table)
+            columns = tables.columns(table)
             names = columns.map { connection.quote_column_name(_1.name) }.join(", ")
-            quoted = connection.quote_table_name(table)
-            values(connection, quoted, columns).each_slice(BATCH).map do |rows|
-              "INSERT INTO #{quoted} (#{names}) VALUES #{rows.join(", ")}"
+            values(connection, tables, table, columns).each_slice(BATCH).map do |rows|
+              "INSERT INTO #{connection.quote_table_name(table)} (#{names}) #{tables.values_keyword} #{rows.join(", ")}"
             end
           end
 
           # Shorter and lower ids come first, so a row mostly follows the one that it refers to.
-          def values(connection, table, columns)
-            fields = columns.map { field(connection, _1) }
-            rows = connection.select_rows("SELECT #{fields.join(", ")} FROM #{table}", "SCHEMA").map do |row|
-              row.zip(columns).map { |value, column| literal(connection, value, column) }
+          def values(connection, tables, table, columns)
+            sql = "SELECT #{columns.map { tables.field(_1) }.join(", ")} FROM #{tables.source(table)}"
+            rows = connection.select_rows(sql, "SCHEMA").map do |row|
+              row.zip(columns).map { |value, column| tables.literal(value, column) }
             end
             rows.sort_by { |row| [row.first.size, row] }.map { |row| "(#{row.join(", ")})" }
           end
-
-          # PostgreSQL reads every type back from its text.
-          def field(connection, column)
-            name = connection.quote_column_name(column.name)
-            postgres?(connection) ? "#{name}::text" : name
-          end
-
-          def literal(connection, value, column)
-            binary = value && column.type == :binary && !postgres?(connection)
-            connection.quote(binary ? ::ActiveModel::Type::Binary::Data.new(value) : value)
-          end
-
-          def postgres?(connection) = connection.adapter_name.start_with?("Post")
         end
 
         attr_reader :inserts
@@ -83,8 +71,11 @@ module MutagenWorker
         private
 
         def replace(connection)
-          inserts.keys.reverse_each { connection.execute("DELETE FROM #{connection.quote_table_name(_1)}", "SCHEMA") }
-          inserts.values.flatten.each { |sql| connection.execute(sql, "SCHEMA") }
+          tables = Tables.of(connection)
+          tables.without_triggers do
+            inserts.keys.reverse_each { connection.execute("DELETE FROM #{tables.source(_1)}", "SCHEMA") }
+            inserts.values.flatten.each { |sql| connection.execute(sql, "SCHEMA") }
+          end
         end
       end
     end
