@@ -57,7 +57,7 @@ module Mutagen
         @boot.start
         seconds = @stopwatch.lap(:boot)
         @jobs ||= make_jobs
-        @leftovers ||= Leftovers.new(@project)
+        @leftovers ||= Leftovers.new(@project, @scratch)
         [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @suite.notes } }, setup_lines]
       rescue ProjectError
         skipped_files.empty? ? raise : ["boot_failed", setup_lines]

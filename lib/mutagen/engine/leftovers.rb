@@ -1,32 +1,36 @@
 # frozen_string_literal: true
 
+require "set"
+
 module Mutagen
   class Engine
     # Files that a mutant stopped a test from removing. Left where they are, they could fail that test for every later
-    # mutant, and for the user. Only folders in which the traced tests made files and removed them again are watched.
+    # mutant, and for the user. Only folders in which the traced tests made files and removed them again are watched,
+    # and in those only the files that a worker wrote.
     class Leftovers
-      # They are moved and not deleted, in case one was the user's.
+      # They are moved and not deleted, in case the user has edited one since.
       KEPT_IN = "#{Settings::RESULTS}/leftovers".freeze
       NEVER_WATCHED = %r{(?:\A|/)(?:\.git|node_modules|vendor|#{Settings::RESULTS}|tmp/cache|app|lib|config)\z}
-      # An editor's, or a run's own.
-      NEVER_MOVED = /\A\.mutagen|\A#{Settings::RESULTS}\z|\.\d+\.tmp\z|\.sw.\z|~\z|\.rb\z|-(?:journal|wal|shm)\z/
+      # See MutagenWorker::WriteLog.
+      WRITE_LOG = "written"
 
       # Relative to the project.
       attr_reader :moved
 
       # Before the trace.
-      def initialize(project)
+      def initialize(project, scratch)
         @project = project
+        @scratch = scratch
         @before = {}
-        @watched = {}
+        @watched = []
+        @written = Set.new
         @moved = []
         survey(".")
       end
 
       def trace_ended
-        @watched = @before.filter_map do |folder, (changed_at, names)|
-          [folder, names] if changed_at(folder) != changed_at && names_in(folder) == names
-        end.to_h
+        folders = written.to_set { |file| File.dirname(file) }
+        @watched = @before.keys.select { |folder| folders.include?(folder) && made_in(folder).empty? }
       end
 
       def any? = found.any?
@@ -47,27 +51,32 @@ module Mutagen
 
       private
 
-      def found
-        entries = @watched.flat_map { |folder, names| (names_in(folder) - names).map { |name| join(folder, name) } }
-        entries.select { |entry| entry.start_with?("tmp/") || Dir.glob("**/*.rb", base: @project.path(entry)).empty? }
+      def found = @watched.flat_map { |folder| made_in(folder) }
+
+      def made_in(folder)
+        (names_in(folder) - @before[folder]).map { |name| join(folder, name) }.select { |entry| ours?(entry) }
+      end
+
+      def ours?(entry)
+        written.include?(entry) && (!folder?(entry) || names_in(entry).all? { |name| ours?(join(entry, name)) })
+      end
+
+      def written
+        @written.merge(@scratch.read_new_lines(WRITE_LOG).force_encoding(Encoding::UTF_8).lines(chomp: true))
       end
 
       def survey(folder)
-        names = names_in(folder)
-        @before[folder] = [changed_at(folder), names]
-        names.map { |name| join(folder, name) }.grep_v(NEVER_WATCHED).each do |entry|
-          path = @project.path(entry)
-          survey(entry) if File.directory?(path) && !File.symlink?(path)
-        end
+        @before[folder] = names_in(folder)
+        entries = @before[folder].map { |name| join(folder, name) }.select(&:valid_encoding?).grep_v(NEVER_WATCHED)
+        entries.each { |entry| survey(entry) if folder?(entry) }
       end
+
+      def folder?(entry) = @project.path(entry).then { |path| File.directory?(path) && !File.symlink?(path) }
 
       def join(folder, name) = folder == "." ? name : "#{folder}/#{name}"
 
-      def changed_at(folder) = File.directory?(@project.path(folder)) && File.mtime(@project.path(folder))
-
       def names_in(folder)
-        names = Dir.children(@project.path(folder), encoding: Encoding::UTF_8)
-        names.select(&:valid_encoding?).grep_v(NEVER_MOVED).sort
+        Dir.children(@project.path(folder), encoding: Encoding::UTF_8)
       rescue SystemCallError
         []
       end

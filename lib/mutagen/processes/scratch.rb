@@ -30,7 +30,7 @@ module Mutagen
       # The whole lines that have been added since the last call.
       def read_new_lines(name)
         @reading.synchronize do
-          added = read(name).byteslice(@offsets[name]..)
+          added = File.exist?(path(name)) ? File.binread(path(name), nil, @offsets[name]) : +""
           added[0, (added.rindex("\n") || -1) + 1].tap { |lines| @offsets[name] += lines.bytesize }
         end
       end

@@ -25,6 +25,17 @@ RSpec.describe "Trouble with files during a run", :aggregate_failures do
     expect(statuses(ambush.rerun)).to eq Ambush::RIGHT
   end
 
+  it "leaves alone the files that the user saves mid-run, beside those that tests make and remove" do
+    passing_file = 'RSpec.configure { _1.before { File.write("a.lock", "") && File.delete("a.lock") } }'
+    project.write("spec/lock_spec.rb", passing_file)
+    command = hold_a_mutant
+    %w[TODO.md drafts/plan.md].each { |file| project.write(file, "mine") }
+    ambush.release
+
+    expect(statuses(command.wait)).to eq Ambush::RIGHT
+    expect(%w[TODO.md drafts/plan.md].map { |file| project.read(file) }).to all(eq("mine"))
+  end
+
   it "lets a second run start and finish in the middle of the first" do
     first = hold_a_mutant
     second = project.mutagen("run", "--jobs", 2, env: ambush.env)

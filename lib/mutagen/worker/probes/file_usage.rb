@@ -22,8 +22,9 @@ module MutagenWorker
     WRITE_ONLY = File::WRONLY
     REPLACES = File::TRUNC | File::EXCL
 
-    def initialize(places)
+    def initialize(places, write_log)
       @places = places
+      @write_log = write_log
       @made = {}
     end
 
@@ -62,7 +63,7 @@ module MutagenWorker
       on_success(File, :truncate) { |path| wrote(path, whole: false) }
       on_success(File, :symlink, :link) { |_, path| wrote(path) }
       on_success(File, :rename) { |from, to| moved(from, to) }
-      on_success(Dir, :mkdir) { |path| @made[locate(path)] = true }
+      on_success(Dir, :mkdir) { |path| @made[locate_written(path)] = true }
       Spy.before(IO.singleton_class, :copy_stream) { |_, (from, to)| copied(from, to) }
     end
 
@@ -89,12 +90,19 @@ module MutagenWorker
 
     def succeeded?(result) = !Spy::FAILED.equal?(result)
 
-    # Nil for an open file or its descriptor, and for a path that is not watched.
-    def locate(target)
+    # Nil for a path that is not watched.
+    def locate(target) = absolute(target)&.then { |path| path if @places.name(path) }
+
+    def locate_written(target)
+      absolute(target)&.then { |path| @write_log.add(path) }
+      locate(target)
+    end
+
+    # Nil for an open file or its descriptor.
+    def absolute(target)
       return if STREAM === target || Integer === target # rubocop:disable Style/CaseEquality -- it may be a mock
 
-      path = @places.absolute(PATH.call(target))
-      path if @places.name(path)
+      @places.absolute(PATH.call(target))
     rescue TypeError
       nil
     end
@@ -134,7 +142,7 @@ module MutagenWorker
 
     # What was in a file still matters after something is added to it.
     def wrote(target, whole: true)
-      path = locate(target) or return
+      path = locate_written(target) or return
       @made[path] = true if whole
       Uses.note("wrote:#{@places.name(path)}")
     end

@@ -7,6 +7,7 @@ require_relative "environment_usage"
 require_relative "file_usage"
 require_relative "places"
 require_relative "program_usage"
+require_relative "write_log"
 
 module MutagenWorker
   # Sets up all that adds to Uses, before any of the project has loaded.
@@ -16,6 +17,7 @@ module MutagenWorker
     # A spawned Ruby is told its parent's `home`, as a test may give it another.
     def initialize(manifest, scratch, sources, home: ENV.fetch("HOME", "").b.chomp("/"))
       @places = Places.new(manifest, scratch, home)
+      @files = FileUsage.new(@places, WriteLog.new(@places, scratch))
       @symbols = []
       definitions = Definitions.new(@places, sources)
       Rails::Declarations.new(@places, sources).watch(definitions)
@@ -55,7 +57,6 @@ module MutagenWorker
     private
 
     def watch_inputs(manifest, definitions)
-      @files = FileUsage.new(@places)
       @constants = ConstantUsage.new(manifest[:sources])
       [Bundling, @files, @constants].each { |watcher| watcher.watch(definitions) }
       [EnvironmentUsage, ProgramUsage].each { |watcher| watcher.new(@places).watch }
