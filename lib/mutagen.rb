@@ -9,6 +9,6 @@ require_relative "mutagen/version"
 module Mutagen
   {
     CLI: "cli", Core: "core", Engine: "engine", ErrorMessages: "error_messages", Files: "files",
-    Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling"
+    Outputs: "outputs", Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling"
   }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
 end

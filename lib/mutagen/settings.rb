@@ -11,6 +11,7 @@ module Mutagen
 
     CONFIG_FILES = %w[.mutagen.yml .mutagen.yaml].freeze
     RESULTS = "mutagen-results"
+    CACHE = TABLE.fetch(:cache_path).default
     BASELINE = ".mutagen-baseline.json"
 
     # `flags` are values that `read` has given.

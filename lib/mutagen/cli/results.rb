@@ -12,7 +12,10 @@ module Mutagen
       # Finds what would spoil the end of a long run before it starts.
       def check
         baseline { |path, json| Core.check_baseline(path, json) }
-        Files.check_writable(@settings.output) if @settings.given?(:output)
+        return unless @settings.given?(:output)
+
+        Files.check_writable(@settings.output)
+        [@settings.output, @settings.html_output].each { |path| Outputs.check_replaceable(path) }
       end
 
       # Saves and prints a finished report, and gives the exit status.

@@ -6,6 +6,7 @@ module Mutagen
     # so that even SIGKILL loses none.
     class CacheFiles
       def initialize(project, settings, suite, progress, enabled:)
+        @project = project
         @settings = settings
         @progress = progress
         @enabled = enabled
@@ -19,6 +20,7 @@ module Mutagen
       def open(source_paths)
         return [nil, {}, []] unless enabled?
 
+        [@path, log_path].each { |path| Outputs.check_replaceable(@project.relative(path)) }
         @found = read_both
         stored, names, outside_files = Core::StoredCache.read(*@found)
         [stored, *@inputs.today(source_paths, names, outside_files)]

@@ -61,6 +61,7 @@ module Mutagen
 
         # For commands whose `--output` takes what they would print.
         def deliver
+          Outputs.check_replaceable(flags[:output]) if flags.key?(:output)
           text = yield results.render_options(terminal: !flags.key?(:output))
           flags.key?(:output) ? Files.write!(flags[:output], text) : console.result(text)
         end
