@@ -32,8 +32,12 @@ module Mutagen
       end
 
       def changes_since(paths)
-        diff = @project.git.diff_since(@settings.since, [".rb"] | paths.map { |path| File.extname(path) })
-        Core::ChangedLines.parse("git's diff", diff, JSON.generate(sources: paths, untracked: @project.git.untracked))
+        checkouts = Checkouts.new(@project, @settings.since, paths)
+        checkouts.outside.each do |path|
+          @console.warning("#{path} leads out of the repository, so --since cannot tell what changed there.")
+        end
+        Core::ChangedLines.parse("git's diff", checkouts.diff,
+                                 JSON.generate(sources: paths, untracked: checkouts.untracked))
       end
     end
   end

@@ -7,7 +7,6 @@ module Mutagen
       # Spelled out, so that the user's git configuration cannot alter the diff's form.
       DIFF = %w[
         diff --relative --find-renames --unified=0 --text --no-color --no-ext-diff --no-textconv --ignore-submodules
-        --src-prefix=a/ --dst-prefix=b/
       ].freeze
 
       FETCH_ADVICE = "This is a shallow clone: set `fetch-depth: 0` on actions/checkout, or run " \
@@ -17,22 +16,34 @@ module Mutagen
         @root = root
       end
 
-      # The project's folder within its repository, such as "services/shop/". Every run needs it, so it starts no git.
-      def prefix
-        top = @root
-        top = File.dirname(top) until File.exist?(File.join(top, ".git")) || top == "/"
-        top == "/" ? "" : "#{@root}/".delete_prefix("#{top}/")
+      # The top of the repository, or nil. Every run needs it, so it starts no git.
+      def top
+        folder = @root
+        folder = File.dirname(folder) until File.exist?(File.join(folder, ".git")) || folder == "/"
+        folder unless folder == "/"
       end
 
-      # From the merge base with `ref` to the working tree, for files with those extensions.
-      def diff_since(ref, extensions)
-        patterns = extensions.map { |extension| "*#{extension}" }
-        run(*DIFF, merge_base(ref), "--", *patterns)
+      # The project's folder within its repository, such as "services/shop/".
+      def prefix = top ? "#{@root}/".delete_prefix("#{top}/") : ""
+
+      # From that commit to the working tree, with `under` put before each path.
+      def diff(commit, patterns, under: "")
+        run(*DIFF, "--src-prefix=a/#{under}", "--dst-prefix=b/#{under}", commit, "--", *patterns)
       end
 
       def untracked = run("ls-files", "--others", "--exclude-standard", "-z").scrub.split("\0")
 
-      private
+      def ignored(files)
+        output, = capture(%w[check-ignore -z --stdin], stdin_data: files.map { |file| "./#{file}\0" }.join)
+        output.force_encoding(Encoding::UTF_8).split("\0").map { |file| file.delete_prefix("./") }
+      rescue UsageError
+        [] # Without git, nothing is ignored.
+      end
+
+      # The commit at which that commit has the submodule in that folder, or nil.
+      def submodule_commit(commit, folder) = run("ls-tree", commit, "--", folder)[/\A160000 commit (\h+)/, 1]
+
+      def empty_tree = run("hash-object", "-t", "tree", File::NULL).chomp
 
       def merge_base(ref)
         shallow = run("rev-parse", "--is-shallow-repository").start_with?("true")
@@ -45,6 +56,8 @@ module Mutagen
         raise UsageError, "--since: `#{ref}` and HEAD have no merge base. " \
                           "#{shallow ? FETCH_ADVICE : "Name the branch that this one started from."}"
       end
+
+      private
 
       def ref_advice(ref, shallow)
         return "Did you mean `origin/#{ref}`?" if attempt("rev-parse", "--verify", "--quiet", "origin/#{ref}")
@@ -62,9 +75,15 @@ module Mutagen
         status.success? ? output : raise(UsageError, "--since: git #{arguments.first} failed: #{errors.scrub.strip}")
       end
 
-      def capture(arguments)
+      # In a hook, these name the repository in a way that holds only at its top.
+      def environment
+        unset = ["GIT_LITERAL_PATHSPECS", *(%w[GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR] if top)]
+        unset.to_h { |name| [name, nil] }.merge("GIT_OPTIONAL_LOCKS" => "0")
+      end
+
+      def capture(arguments, **options)
         require "open3"
-        Open3.capture3({ "GIT_OPTIONAL_LOCKS" => "0", "GIT_LITERAL_PATHSPECS" => nil }, "git", *arguments, chdir: @root)
+        Open3.capture3(environment, "git", *arguments, chdir: @root, **options)
       rescue Errno::ENOENT
         raise UsageError, "--since needs git, which is not on the PATH. Install it, or pass a diff with --in-diff."
       end

@@ -20,7 +20,7 @@ module Mutagen
         selection = { lines: targets.lines, **@settings.values_for(:selection) }
         run = RunInfo.new(@project, @settings, targets).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
-        refuse_unparsed(catalog) if catalog.paths.empty? && !changes
+        refuse_unparsed(catalog)
         catalog = without_uncovered(catalog) if judging && @settings.coverage == "simplecov"
         catalog.warnings.each { |warning| @console.warning(warning) }
         catalog
@@ -67,6 +67,8 @@ module Mutagen
       end
 
       def refuse_unparsed(catalog)
+        return if catalog.paths.any? || catalog.unparsed.empty?
+
         raise UsageError, "no file could be parsed.\n#{catalog.unparsed.map { |file| file.join(": ") }.join("\n")}"
       end
 

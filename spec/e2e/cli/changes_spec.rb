@@ -35,6 +35,45 @@ RSpec.describe "selecting changed lines" do
       .to eq(["lib/shop.rb:3"])
   end
 
+  it "takes the same lines in a hook, where GIT_DIR is set" do
+    repository = commit(shop(Shop::FILES.transform_keys { |file| "apps/shop/#{file}" }))
+    change_total(repository, "apps/shop/lib/shop.rb")
+    env = { "GIT_DIR" => repository.path(".git"), "GIT_INDEX_FILE" => ".git/index" }
+    expect(listed(repository, "--since", "HEAD", chdir: "apps/shop", env: env).keys).to eq(["lib/shop.rb:3"])
+  end
+
+  it "looks through symlinks, to folders and to files" do
+    project.git("mv", "lib", "src")
+    File.symlink("src", project.path("lib"))
+    project.write("shared/sum.rb", "a + b\nc + d\n")
+    File.symlink("../shared/sum.rb", project.path("src/sum.rb"))
+    commit(project)
+    change_total
+    project.edit("shared/sum.rb", "c + d", "d + c")
+    project.write("src/new.rb", "a + b\n")
+    expect(listed(project, "--since", "HEAD").keys).to eq(%w[lib/new.rb:1 lib/shop.rb:3 lib/sum.rb:2])
+  end
+
+  it "looks into a submodule, which is all new until the base has it" do
+    part = commit(project_with("sum.rb" => "a + b\nc + d\n"))
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", part.root, "lib/part")
+    commit(project).edit("lib/part/sum.rb", "c + d", "d + c")
+    expect(listed(project, "--since", "HEAD").keys).to eq(%w[lib/part/sum.rb:2])
+    expect(listed(project, "--since", "main").keys).to eq(%w[lib/part/sum.rb:1 lib/part/sum.rb:2])
+  end
+
+  it "does not pass a change whose only source does not parse" do
+    project.edit("lib/tax.rb", "net + tax", "net + )")
+    expect(project.mutagen("run", "--since", "main")).to be_refused_with("no file could be parsed", "lib/tax.rb")
+  end
+
+  it "refuses a word diff" do
+    project.write("lib/indented.rb", "  a + b\n")
+    commit(project).edit("lib/indented.rb", "a + b", "b + a")
+    expect(project.mutagen("run", "--in-diff", "-", stdin: project.git("diff", "--word-diff")))
+      .to be_refused_with("--word-diff")
+  end
+
   it "reads a diff from a file, within the targets" do
     change_total
     project.edit("lib/tax.rb", "net + tax", "tax + net")

@@ -76,6 +76,9 @@ impl ChangedLines {
             let file = file.map_err(|error| DiffError::Malformed(error.to_string()))?;
             let Some(patch) = file.patch().as_text() else { continue };
             hunks += patch.hunks().len();
+            if patch.hunks().iter().any(|hunk| hunk.lines().iter().all(|line| matches!(line, Line::Context(_)))) {
+                return Err(DiffError::Malformed("a hunk changes no whole line, as with --word-diff".into()));
+            }
             let lines = new_lines(patch);
             let Some(name) = new_name(file.operation()).map(String::from_utf8_lossy) else { continue };
             if let Some((path, guessed)) = paths.locate(&name).filter(|_| lines.iter().any(|line| line.added)) {
