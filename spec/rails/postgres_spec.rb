@@ -95,6 +95,19 @@ RSpec.describe "A Rails app on PostgreSQL, with a replica and a second database"
     expect(postgres.databases(name)).to eq([long])
   end
 
+  it "gives each copy the test database's own settings" do
+    environment = ledger_environment(name)
+    postgres.query(%(ALTER DATABASE #{name} SET search_path = "odd one", public))
+
+    seen = drive(project, <<~RUBY, env: environment)
+      boot
+      APP.provision(2)
+      in_slot(1) { Account.connection.select_value("SHOW search_path") }.tap { APP.release }
+    RUBY
+
+    expect(seen).to eq('"odd one", public')
+  end
+
   it "leaves a live run's databases alone, and removes a dead run's" do
     environment = ledger_environment(name)
     other_run = { "TOKEN" => "0123abcd", "SCRATCH" => Dir.mktmpdir("other", TempProject.base) }

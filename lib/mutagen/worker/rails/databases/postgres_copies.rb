@@ -17,6 +17,11 @@ module MutagenWorker
                  "AND has_table_privilege(c.oid, 'SELECT') ORDER BY 1".freeze
         STRUCTURE = "SELECT attrelid::regclass::text, attname, atttypid, attnotnull FROM pg_attribute " \
                     "WHERE attnum > 0 AND attrelid IN (SELECT c.oid #{USER_RELATIONS})".freeze
+        SETTINGS = <<~SQL
+          SELECT unnest(setconfig) FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase
+          WHERE datname = %<name>s AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user))
+          ORDER BY setrole
+        SQL
 
         def create
           server.open_run(@id[/\h+/])
@@ -70,6 +75,19 @@ module MutagenWorker
         def clone_database(connection, from, to)
           quoted = [to, from].map { connection.quote_column_name(_1) }
           connection.execute("CREATE DATABASE #{quoted.join(" TEMPLATE ")}", "SCHEMA")
+          settings = connection.select_values(format(SETTINGS, name: connection.quote(original.name)), "SCHEMA")
+          settings.each { |setting| copy_setting(connection, quoted.first, *setting.split("=", 2)) }
+        end
+
+        # A template does not pass on `ALTER DATABASE ... SET`. Going through the session spares quoting a list.
+        def copy_setting(connection, database, name, value)
+          connection.transaction do
+            arguments = [name, value].map { connection.quote(_1) }.join(", ")
+            connection.execute("SELECT set_config(#{arguments}, true)", "SCHEMA")
+            connection.execute("ALTER DATABASE #{database} SET #{name} FROM CURRENT", "SCHEMA")
+          end
+        rescue ::ActiveRecord::StatementInvalid
+          nil # Only a superuser may set it.
         end
 
         def fingerprint(label)
