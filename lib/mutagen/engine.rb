@@ -23,6 +23,7 @@ module Mutagen
       @catalog = catalog
       @progress = Progress.new(err)
       @stopwatch = Stopwatch.new
+      @ran_tests = false
     end
 
     # `likely_files` are test files to try first. The time limit counts from `started`, a value of `Processes.now`.
@@ -39,6 +40,8 @@ module Mutagen
 
     # Judges whatever the cache says, starting with those test files, and lets the tests print.
     def rerun(test_files:) = judge(:rerun, likely_files: test_files, show_output: true)
+
+    def ran_tests? = @ran_tests
 
     private
 
@@ -75,6 +78,7 @@ module Mutagen
       nil
     ensure
       running = false
+      @ran_tests = true
       clean_up.call
       previous&.each { |name, handler| trap(name, handler) }
     end

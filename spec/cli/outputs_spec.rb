@@ -33,6 +33,16 @@ RSpec.describe "Files that a command would replace" do
     expect(call(project, "list", "--output", "mutagen-results/list.txt")).to be_refused_with("will not replace")
   end
 
+  it "writes the report though a signal comes just after the last test" do
+    allow_any_instance_of(Mutagen::Engine::Planner).to receive(:report).and_wrap_original do |report, *arguments|
+      Process.kill("INT", Process.pid)
+      report.call(*arguments)
+    end
+
+    expect(call(project, "run")).to exit_with(130)
+    expect(by_place(JSON.parse(project.read("mutagen-results/report.json")))).to eq(Shop::VERDICTS)
+  end
+
   it "replaces an empty file, and its own output in any format" do
     report = File.expand_path("../fixtures/released/0.1.0/report.json", __dir__)
     project.write("out", "")

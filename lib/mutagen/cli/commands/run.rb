@@ -7,8 +7,12 @@ module Mutagen
       class Run < Command
         def call
           results.check
-          report = judge(selector.select(arguments, judging: true))
-          status = undisturbed { results.publish(report) }
+          catalog = selector.select(arguments, judging: true)
+          status = undisturbed do
+            report = judge(catalog)
+            @judged = true
+            results.publish(report)
+          end
           interrupted || status
         end
 
@@ -16,11 +20,17 @@ module Mutagen
 
         # A second Ctrl-C, or the TERM that CI sends soon after its INT, must not lose the report.
         def undisturbed
-          caught = nil
-          previous = %w[INT TERM].to_h { |name| [name, trap(name) { |number| caught = 128 + number }] }
-          yield.then { |status| caught || status }
+          previous = %w[INT TERM].to_h { |name| [name, trap(name) { |number| note_signal(number) }] }
+          yield.then { |status| @caught || status }
         ensure
           previous&.each { |name, handler| trap(name, handler) }
+        end
+
+        # While tests run, the engine has the signals.
+        def note_signal(number)
+          raise SignalException, number unless @judged || @engine&.ran_tests?
+
+          @caught = 128 + number
         end
       end
     end
