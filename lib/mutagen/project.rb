@@ -4,8 +4,9 @@ module Mutagen
   # The folder that a command runs in, and the sources that the settings name there.
   class Project
     {
-      Diff: "diff", Format1Inputs: "format1_inputs", Git: "git", Inputs: "inputs", RunInfo: "run_info",
-      SavedReports: "saved_reports", Selector: "selector", Targets: "targets", TestSuite: "test_suite"
+      Checkouts: "checkouts", Diff: "diff", Format1Inputs: "format1_inputs", Gemfile: "gemfile", Git: "git",
+      Inputs: "inputs", LeftOut: "left_out", RakeTask: "rake_task", RunInfo: "run_info", SavedReports: "saved_reports",
+      Selector: "selector", Targets: "targets", TestFiles: "test_files", TestSuite: "test_suite"
     }.each { |name, file| autoload name, File.join(__dir__, "project", file) }
 
     INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze
@@ -26,14 +27,15 @@ module Mutagen
     # An app, or an engine that tests against a dummy one.
     def rails? = Dir.glob("{,test/dummy/,spec/dummy/}config/environment.rb", base: root).any?
 
-    # BUNDLE_GEMFILE gives way to the project's own Gemfile when it only names the bundle that Mutagen came from.
-    def gemfile
-      chosen = ENV.fetch("BUNDLE_GEMFILE", "").then { |file| path(file) if File.file?(path(file)) }
-      return chosen if chosen&.start_with?("#{root}/")
+    def gemfile = Gemfile.new(root, git.top).path
 
-      own = %w[gems.rb Gemfile].map { |name| path(name) }.find { |file| File.file?(file) }
-      own || (chosen unless File.identical?(chosen.to_s, File.expand_path("../../Gemfile", __dir__)))
+    # For its own processes, which set up its bundle themselves: the environment from before any `bundle exec`.
+    def environment
+      inherited = defined?(::Bundler.original_env) ? ::Bundler.original_env : ENV.to_h
+      inherited.merge("BUNDLE_GEMFILE" => gemfile).compact
     end
+
+    def rake_task = @rake_task ||= RakeTask.new(self)
 
     def include_patterns = @settings.include || INCLUDE
 
@@ -43,7 +45,8 @@ module Mutagen
     def ruby_paths = distinct(source_paths + matching(".").grep_v(%r{\A(vendor|tmp)/}))
 
     def test_paths
-      @test_paths ||= Dir.glob("{spec,test}/**/*.rb", base: root).select(&:valid_encoding?).grep_v(%r{/(tmp|dummy)/})
+      @test_paths ||= Dir.glob("{spec,test}/**/*.rb", base: root).select(&:valid_encoding?)
+                         .grep_v(%r{/tmp/|\A\w+/dummy/})
                          .select { |file| File.file?(path(file)) }.sort
     end
 

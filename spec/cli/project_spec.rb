@@ -41,7 +41,7 @@ RSpec.describe Mutagen::Project do
     expect(shop.test_paths).to eq(%w[spec/f.rb test/a_test.rb])
   end
 
-  it "prefers its own Gemfile to one from elsewhere, and never takes Mutagen's" do
+  it "takes the Gemfile that Bundler would, but never Mutagen's" do
     gemfile = lambda do |shop, chosen|
       with_environment("BUNDLE_GEMFILE" => chosen) { shop.gemfile&.delete_prefix("#{shop.root}/") }
     end
@@ -49,9 +49,16 @@ RSpec.describe Mutagen::Project do
     expect(gemfile.call(project("Gemfile", "gemfiles/old.gemfile"), "gemfiles/old.gemfile"))
       .to eq("gemfiles/old.gemfile")
     expect(gemfile.call(project("Gemfile", "gems.rb"), nil)).to eq("gems.rb")
-    expect(gemfile.call(project("Gemfile"), elsewhere)).to eq("Gemfile")
+    expect(gemfile.call(project("Gemfile"), elsewhere)).to eq(elsewhere)
     expect(gemfile.call(project, elsewhere)).to eq(elsewhere)
     expect(gemfile.call(project, File.join(TempProject::CHECKOUT, "Gemfile"))).to be_nil
+  end
+
+  it "looks for a Gemfile in the folders above, as far as the top of its repository" do
+    outer = project_with("Gemfile" => "", "web/lib/a.rb" => "", "vendored/.git" => "")
+    gemfile = ->(folder) { described_class.new(Mutagen::Settings.new, root: outer.path(folder)).gemfile }
+    expect(with_environment("BUNDLE_GEMFILE" => nil) { %w[web vendored].map(&gemfile) })
+      .to eq([outer.path("Gemfile"), nil])
   end
 
   it "knows its folder within a repository" do

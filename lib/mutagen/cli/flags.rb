@@ -19,7 +19,7 @@ module Mutagen
         ["--only", "REGEX", :only, "Only subjects that match, such as Order#total; repeatable"],
         ["--skip", "REGEX", :skip, "No subjects that match; repeatable"],
         ["--jobs", "N", :jobs, "Workers (also -j); the default is the cores available"],
-        ["--test-runner", "NAME", :test_runner, "rspec or minitest; detected when not given"],
+        ["--test-runner", "NAME", :test_runner, "rspec, minitest or test_unit; detected when not given"],
         ["--tests", "GLOB", :tests, "Only these test files; repeatable"],
         ["--test-command", "CMD", :test_command, "Any other test runner, as a command"],
         ["--no-coverage", nil, :coverage, "Every mutant faces the whole suite"],

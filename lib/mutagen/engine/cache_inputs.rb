@@ -20,6 +20,7 @@ module Mutagen
         settings = setting_digests(:cache)
         choice = Core.digest((sources - @project.source_paths).sort)
         of_tests = @inputs.toolchain.merge(setting_digests(:map), "the choice of sources" => choice)
+        of_tests["the test task"] = Core.digest([JSON.generate(@suite.recipe)]) if @suite.recipe
         digests = { conditions: { of_tests: of_tests, of_verdicts: settings.except(*of_tests.keys) },
                     inputs: @inputs.digests_of(names),
                     old_digests: outside_files ? format1(outside_files).merge(settings) : {} }

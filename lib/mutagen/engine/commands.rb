@@ -58,7 +58,8 @@ module Mutagen
         seconds = @stopwatch.lap(:boot)
         @jobs ||= make_jobs
         @leftovers ||= Leftovers.new(@project, @scratch)
-        [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @suite.notes } }, setup_lines]
+        @notices ||= @suite.notes + Project::LeftOut.new(@project, @settings, @suite).notes(@boot.loaded)
+        [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @notices } }, setup_lines]
       rescue ProjectError
         skipped_files.empty? ? raise : ["boot_failed", setup_lines]
       end

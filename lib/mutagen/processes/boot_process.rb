@@ -9,6 +9,8 @@ module Mutagen
 
       # Where its background threads were started.
       attr_reader :threads
+      # The project's files that it loaded, and the folders that it autoloads from.
+      attr_reader :loaded
 
       def initialize(launcher, timeout)
         @launcher = launcher
@@ -19,7 +21,7 @@ module Mutagen
       def start
         @launcher.stop(@channel)
         @channel = @launcher.start("boot", within: @timeout, log: @launcher.scratch.path(LOG))
-        @threads = @channel.await(within: @timeout).fetch(:threads)
+        @threads, @loaded = @channel.await(within: @timeout).fetch_values(:threads, :loaded)
         @launcher.reaper.spare(@channel.pid) if @databases
       rescue Channel::Broken => e
         raise ErrorMessages.boot_failed(e.message, printed)

@@ -59,17 +59,15 @@ module Mutagen
         ["spawned.rb", "lib/rubygems/defaults/ruby.rb"].each { |name| Files.write(scratch.path(name), entry) }
       end
 
-      # The worker sets up the project's bundle itself, so it gets the environment from before any `bundle exec`.
       def environment
-        @environment ||= begin
-          inherited = defined?(::Bundler.original_env) ? ::Bundler.original_env : ENV.to_h
-          inherited.merge("BUNDLE_GEMFILE" => @project.gemfile, "MUTAGEN" => "1", Reaper::MARK => scratch.root,
-                          # Children exit without the finalizers that would remove their temporary files.
-                          "TMPDIR" => scratch.path("t").tap { |folder| Dir.mkdir(folder, 0o700) },
-                          "OBJC_DISABLE_INITIALIZE_FORK_SAFETY" => ("YES" if RUBY_PLATFORM.include?("darwin")),
-                          # Set when a project's tests run Mutagen, under Mutagen.
-                          "MUTAGEN_PARENT" => nil).compact
-        end
+        @environment ||= @project.environment.merge(
+          "MUTAGEN" => "1", Reaper::MARK => scratch.root,
+          # Children exit without the finalizers that would remove their temporary files.
+          "TMPDIR" => scratch.path("t").tap { |folder| Dir.mkdir(folder, 0o700) },
+          "OBJC_DISABLE_INITIALIZE_FORK_SAFETY" => ("YES" if RUBY_PLATFORM.include?("darwin")),
+          # Set when a project's tests run Mutagen, under Mutagen.
+          "MUTAGEN_PARENT" => nil
+        ).compact
       end
     end
   end

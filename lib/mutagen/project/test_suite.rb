@@ -4,27 +4,29 @@ module Mutagen
   class Project
     # Which framework runs the project's tests, and from which files.
     class TestSuite
-      TEST_FILE = %r{(?:_spec|_test|/test_(?!helper\.)[^/]*)\.rb\z}
-      SUFFIXED = /_(?:spec|test)\.rb\z/
-      DEFINES_TESTS = /^\s*(?:def test_|(?:test|it|should)[ (]["'])/
-      NOT_TESTS = %r{\A(?:spec|test)/(?:dummy|internal|fixtures)/}
       SYSTEM_FOLDERS = %w[spec/system/ test/system/].freeze
+      USES_TEST_UNIT = %r{^\s*(?:require[ (]+["']test[/-]unit["']|class .*< *(?:::)?Test::Unit::TestCase)}
+      USES_MINITEST = %r{^\s*require[ (]+["']minitest/}
+      # The helpers and this many test files show which of those two a project uses.
+      SAMPLED = 20
 
       def initialize(project, settings)
         @project = project
         @settings = settings
+        @found = TestFiles.new(project, settings.tests)
       end
 
       def framework = @framework ||= @settings.test_command ? "command" : @settings.test_runner || detect_framework
 
-      # Every file that is named like a test, whether or not this run uses it.
-      def known_files = @known_files ||= (usual_files | chosen_files).sort
+      # Every test file of the project's, whether or not this run uses it.
+      def known_files = @found.all
 
-      # Those of them that this run uses, as far as their names tell.
+      # Those of them that this run uses, as far as can be told without a boot.
       def files
-        return chosen_files if chosen_files.any?
+        return @found.chosen if @found.chosen.any?
 
-        files_by_framework.fetch(framework, known_files).reject { |file| file.start_with?(*left_out_folders) }
+        options = { "rspec" => [rspec_files], "command" => [] }.fetch(framework) { [@found.listed, class_files] }
+        (options.find(&:any?) || known_files).reject { |file| file.start_with?(*left_out_folders) }
       end
 
       # What a worker needs in order to load the suite. RSpec finds its own files unless some were chosen.
@@ -32,79 +34,76 @@ module Mutagen
         {
           framework: framework, test_command: @settings.test_command, test_files: files_to_load&.map { absolute(_1) },
           left_out: left_out_folders.map { "#{absolute(_1)}/" }, require: hooks_file,
-          known_tests: known_files.map { absolute(_1) },
-          load_paths: %w[test spec lib].map { absolute(_1) }.select { File.directory?(_1) }
+          known_tests: known_files.map { absolute(_1) }, preludes: preludes, load_paths: load_paths
         }
       end
 
+      # What a cache must know of how the project's own command puts the suite together. Nil if it has none.
+      def recipe = ([task.load_paths, preludes, class_files - @found.listed] if @found.listed.any?)
+
       # Sentences about tests that the project has and this run does not use.
       def notes
-        return [] if framework == "command" || chosen_files.any?
+        return [] if chosen?
 
-        other = (rspec_files.any? && minitest_files.any? && !@settings.test_runner)
-        [("System tests are left out; name them with --tests to include them." if system_tests?),
+        other = rspec_files.any? && class_files.any? && !@settings.test_runner
+        [("The Rakefile did not load, so tests were found by their names: #{task.failure}" if task.failure),
+         ("System tests are left out; name them with --tests to include them." if system_tests?),
          ("Using #{framework}; the project has tests for both runners, so see --test-runner." if other)].compact
       end
+
+      # Whether the user chose the tests, so that leaving others out needs no notice.
+      def chosen? = framework == "command" || @found.chosen.any?
 
       private
 
       def absolute(file) = @project.path(file)
 
-      # Where tests are named *_test.rb, a test_*.rb is a helper, unless it defines tests.
-      def usual_files
-        suffixed, prefixed = @project.test_paths.grep(TEST_FILE).grep_v(NOT_TESTS).partition { _1.match?(SUFFIXED) }
-        prefixed.select! { Files.read(absolute(_1)).match?(DEFINES_TESTS) } if prefixed.size < suffixed.size
-        suffixed + prefixed
-      end
+      def task = @project.rake_task
 
-      def chosen_files
-        @chosen_files ||= @settings.tests.flat_map do |pattern|
-          matched = @project.matching(pattern)
-          named = matched.grep(TEST_FILE)
-          raise UsageError, "--tests: no test file matches #{pattern}" if matched.empty?
+      def load_paths = (task.load_paths | %w[test spec lib]).map { absolute(_1) }.select { File.directory?(_1) }
 
-          named.empty? ? matched : named
-        end.uniq.sort
-      end
+      def preludes = task.preludes + (task.files - known_files).map { |file| "require #{"./#{file}".dump}" }
 
       def files_to_load
-        return chosen_files if chosen_files.any?
-        return unless framework == "minitest"
+        return @found.chosen if @found.chosen.any?
+        return if %w[rspec command].include?(framework)
 
         files.empty? ? raise(no_tests) : files
       end
 
-      def left_out_folders = @project.rails? && chosen_files.empty? ? SYSTEM_FOLDERS : []
+      def left_out_folders = @project.rails? && @found.chosen.empty? ? SYSTEM_FOLDERS : []
 
       def system_tests? = known_files.any? { |file| file.start_with?(*left_out_folders) }
 
-      def candidates = chosen_files.any? ? chosen_files : known_files
-
-      def rspec_files = files_by_framework.fetch("rspec", [])
-
-      def minitest_files = files_by_framework.fetch("minitest", [])
+      def candidates = @found.chosen.any? ? @found.chosen : known_files
 
       # Minitest's spec DSL uses RSpec's file names.
-      def files_by_framework
-        @files_by_framework ||= candidates.group_by do |file|
-          rspec_like = file.end_with?("_spec.rb") || file.start_with?("spec/")
-          rspec_like && !file.start_with?("test/") && !specs_use_minitest? ? "rspec" : "minitest"
+      def rspec_files
+        @rspec_files ||= begin
+          files = (candidates - @found.listed).grep(%r{\Aspec/|_spec\.rb\z}).grep_v(%r{\Atest/})
+          files.any? && specs_use_minitest? ? [] : files
         end
       end
 
-      def specs_use_minitest?
-        return @specs_use_minitest if defined?(@specs_use_minitest)
+      # Minitest's or Test::Unit's.
+      def class_files = candidates - rspec_files
 
-        texts = @project.test_paths.grep(%r{\Aspec/}).grep_v(NOT_TESTS).lazy.map { Files.read(absolute(_1)) }
-        @specs_use_minitest = !File.exist?(absolute(".rspec")) && texts.none? { _1.match?(/\bRSpec\b/) } &&
-                              texts.any? { _1.match?(%r{minitest/|\btest_helper\b}) }
+      def specs_use_minitest?
+        texts = @found.with_helpers.grep(%r{\Aspec/}).lazy.map { @found.text(_1) }
+        !File.exist?(absolute(".rspec")) && texts.none?(/\bRSpec\b/) && texts.any?(%r{minitest/|\btest_helper\b})
       end
 
       def detect_framework
         return "rspec" if candidates.empty? && File.exist?(absolute(".rspec"))
         raise no_tests if candidates.empty?
+        return "rspec" if rspec_files.size >= class_files.size
 
-        rspec_files.size >= minitest_files.size ? "rspec" : "minitest"
+        uses_test_unit? ? "test_unit" : "minitest"
+      end
+
+      def uses_test_unit?
+        texts = (class_files.first(SAMPLED) | @found.with_helpers.grep(/helper\.rb\z/)).map { @found.text(_1) }
+        texts.any?(USES_TEST_UNIT) && texts.none?(USES_MINITEST)
       end
 
       def no_tests

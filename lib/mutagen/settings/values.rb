@@ -37,7 +37,7 @@ module Mutagen
         end
 
         def coverage(typed) = BOOLEANS.fetch(word(typed)) { choice(typed, %w[true false simplecov]) }
-        def test_runner(typed) = (choice(typed, %w[rspec minitest]) unless word(typed) == "auto")
+        def test_runner(typed) = (choice(typed, %w[rspec minitest test_unit]) unless word(typed) == "auto")
 
         # Nil is one for each core. `parallel: true` means that too, and `parallel: false` means one.
         def jobs(typed)

@@ -4,6 +4,7 @@ require_relative "../worker"
 require_relative "failure"
 require_relative "plain_app"
 require_relative "probes/class_usage"
+require_relative "randomness"
 require_relative "spawned"
 
 module MutagenWorker
@@ -19,7 +20,7 @@ module MutagenWorker
       end
     end
 
-    attr_reader :app, :framework, :sources, :manifest, :observer
+    attr_reader :app, :framework, :sources, :manifest, :observer, :randomness
 
     def initialize(scratch)
       @scratch = scratch
@@ -28,6 +29,7 @@ module MutagenWorker
       @sources = Sources.new(manifest[:sources])
       @app = build_app
       @framework = build_framework
+      @randomness = Randomness.new(framework)
       @skipped = manifest[:skipped_files].to_h { |file| [file, true] }
       @observer = Observer.new(manifest, scratch, sources)
     end
@@ -113,7 +115,11 @@ module MutagenWorker
       require "bundler"
       # A mutated version would otherwise be written to the lockfile.
       ::Bundler::Definition.no_lock = true
+      chosen = ENV.fetch("BUNDLER_VERSION", nil)
+      # Or it would start this process again under the locked version, and lose the task.
+      ENV["BUNDLER_VERSION"] ||= ::Bundler::VERSION
       require "bundler/setup"
+      ENV["BUNDLER_VERSION"] = chosen
     end
   end
 end

@@ -32,7 +32,7 @@ module Mutagen
             # exclude:
             #   - lib/legacy
 
-            # rspec or minitest.
+            # rspec, minitest or test_unit.
             #{test_runner_line}
 
             # A run fails below this score.
@@ -53,6 +53,8 @@ module Mutagen
 
         def includes
           found = Project::INCLUDE.select { |glob| project.matching(glob).any? }
+          parts = Project::LeftOut.code_folders(Dir.glob("{packs,engines,components,gems}/*/{app,lib}/"))
+          found += parts.map { |folder| "#{folder.sub(%r{/[^/]+/}, "/*/")}/**/*.rb" }.uniq
           found.empty? ? Project::INCLUDE : found
         end
 

@@ -62,14 +62,7 @@ module Mutagen
 
         def ignored(files)
           files = files.grep_v(%r{\A(?:\.\.|~)(?:/|\z)})
-          return [] if files.empty?
-
-          require "open3"
-          input = files.map { |file| "./#{file}\0" }.join
-          output, = Open3.capture3(*%w[git check-ignore -z --stdin], stdin_data: input, chdir: @project.root)
-          output.force_encoding(Encoding::UTF_8).split("\0").map { |file| file.delete_prefix("./") }
-        rescue Errno::ENOENT
-          [] # Without git, nothing is ignored.
+          files.empty? ? [] : @project.git.ignored(files)
         end
 
         # By ctime, which also shows a file that was changed back, or moved into place.
@@ -97,7 +90,7 @@ module Mutagen
 
         def code
           @code ||= begin
-            tests = @test_files || @project.test_paths.grep(TestSuite::TEST_FILE).grep_v(TestSuite::NOT_TESTS)
+            tests = @test_files || TestFiles.new(@project, []).all
             files = @project.source_paths | tests
             files.flat_map { |file| folders_of(file) }.to_h { [_1, :folder] }.merge(files.to_h { [_1, :file] })
           end

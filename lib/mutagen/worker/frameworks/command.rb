@@ -13,6 +13,8 @@ module MutagenWorker
 
       def load(_skipped) = yield
 
+      def seed = nil
+
       def keys = [@command]
 
       def describe = { tests: [{ key: @command, name: @command, files: [], line: 1 }], shuffled: false }

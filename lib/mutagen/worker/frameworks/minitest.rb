@@ -1,17 +1,22 @@
 # frozen_string_literal: true
 
+require_relative "minitest_plugins"
+require_relative "test_files"
+
 module MutagenWorker
   module Frameworks
     # Loads a Minitest 5 or 6 suite, and runs any of its tests in any order.
     class Minitest
-      Test = Struct.new(:runnable, :name, :key, :file)
+      Test = Struct.new(:runnable, :name, :key)
 
       # Runs the tests of a `parallelize_me!` class at once, on this thread.
       module InlineExecutor
         def self.<<(job)
           runnable, name, reporter = job
           reporter.prerecord(runnable, name)
-          reporter.record(runnable.new(name).run)
+          # Plugins for Minitest 5 wrap this method.
+          wrapped = ::Minitest.respond_to?(:run_one_method)
+          reporter.record(wrapped ? ::Minitest.run_one_method(runnable, name) : runnable.new(name).run)
         end
 
         def self.size = 1
@@ -45,6 +50,9 @@ module MutagenWorker
 
         def passed? = true
 
+        # Benchmarks print to it.
+        def io = $stdout
+
         def synchronize = yield
 
         private
@@ -59,18 +67,21 @@ module MutagenWorker
 
       def initialize(manifest)
         @manifest = manifest
-        @defined_in = {}.compare_by_identity
+        @files = TestFiles.new(manifest) { runnables }
       end
 
       def load(skipped)
-        $LOAD_PATH.unshift(*@manifest[:load_paths])
+        @files.extend_load_path
         require "minitest"
         # Autorun's at_exit would run the whole suite in any fork that a test makes.
         ::Minitest.class_variable_set(:@@installed_at_exit, true) # rubocop:disable Style/ClassVars
         ::Minitest.seed = seed if ::Minitest.respond_to?(:seed=)
         yield
-        @manifest[:test_files].each { |file| load_file(file) unless skipped[file] }
+        @files.load(skipped)
+        MinitestPlugins.start(seed)
       end
+
+      def seed = ENV.fetch("SEED", 1).to_i
 
       def keys = tests.map(&:key)
 
@@ -94,24 +105,16 @@ module MutagenWorker
 
       private
 
-      def seed = ENV.fetch("SEED", 1).to_i
-
       def runnables = ::Minitest::Runnable.runnables
-
-      def load_file(file)
-        known = runnables.size
-        require file
-        runnables.drop(known).each { |runnable| @defined_in[runnable] = file }
-      end
 
       # In the order that Minitest would choose with this seed.
       def tests
         @tests ||= begin
-          names = class_keys
+          names = @files.class_keys
           Random.srand(seed)
           runnables.shuffle.partition { |runnable| !parallel?(runnable) }.flatten(1).flat_map do |runnable|
             runnable.runnable_methods.map do |name|
-              Test.new(runnable, name.to_s, "#{names[runnable]}##{name}", @defined_in[runnable])
+              Test.new(runnable, name.to_s, "#{names[runnable]}##{name}")
             end
           end
         end
@@ -121,20 +124,8 @@ module MutagenWorker
         %i[run_order test_order].any? { |name| runnable.respond_to?(name) && runnable.public_send(name) == :parallel }
       end
 
-      # Two `describe` blocks may have one name.
-      def class_keys
-        seen = Hash.new(0)
-        runnables.to_h do |runnable|
-          name = "#{@defined_in[runnable]&.delete_prefix(@manifest[:root])}:#{runnable.name}"
-          [runnable, "#{name}:#{seen[name] += 1}"]
-        end
-      end
-
       def describe_test(test)
-        file, line = test.runnable.instance_method(test.name).source_location
-        file = nil unless file&.start_with?(@manifest[:root])
-        { key: test.key, name: "#{test.runnable.name}##{test.name}", files: [file, test.file].compact.uniq,
-          line: file ? line : 1 }
+        { key: test.key, name: "#{test.runnable.name}##{test.name}", **@files.place_of(test.runnable, test.name) }
       end
 
       # Through the class's own runner, which plugins wrap for their class-level hooks.

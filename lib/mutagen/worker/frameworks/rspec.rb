@@ -26,6 +26,8 @@ module MutagenWorker
         ::RSpec::Core::ExampleGroup.singleton_class.prepend(RspecBatch::Ordering)
       end
 
+      def seed = configuration.seed
+
       def keys = examples.map(&:id)
 
       def describe

@@ -24,7 +24,10 @@ module MutagenWorker
       @counts = Array.new(probe_count, 0)
       @inputs = Array.new(probe_count, 0)
       @reached = []
-      @operands = {}
+      @pairs_kept = Array.new(probe_count, 0)
+      # By probe * OPERANDS_KEPT + the pair's number. An array for each pair would show in a test of allocations.
+      @lefts = {}
+      @rights = {}
       ARMED.fill(true, 0, probe_count)
     end
 
@@ -65,9 +68,7 @@ module MutagenWorker
       { probes: Journal::Numbers.new(probes), inputs: Journal::Numbers.new(inputs), uses: Uses.drain }
     end
 
-    def operands
-      @operands.to_a.flat_map { |probe, pairs| pairs.map { |left, right| [probe, left.inspect, right.inspect] } }
-    end
+    def operands = @rights.to_a.map { |key, right| [key / OPERANDS_KEPT, @lefts[key].inspect, right.inspect] }
 
     private
 
@@ -84,13 +85,17 @@ module MutagenWorker
     def printable?(value) = number?(value) || nil.equal?(value) || true.equal?(value) || false.equal?(value)
 
     def keep_operands(probe, left, right)
-      pairs = @operands[probe]
-      return if pairs && pairs.size >= OPERANDS_KEPT
-      return unless printable?(left) && printable?(right)
+      count = @pairs_kept[probe]
+      return unless count < OPERANDS_KEPT && printable?(left) && printable?(right)
 
-      pairs ||= @operands[probe] = []
-      pair = [left, right]
-      pairs << pair unless pairs.include?(pair)
+      key = probe * OPERANDS_KEPT
+      free = key + count
+      key += 1 until key == free || (@lefts[key] == left && @rights[key] == right)
+      return unless key == free
+
+      @lefts[key] = left
+      @rights[key] = right
+      @pairs_kept[probe] = count + 1
     end
   end
 end

@@ -39,7 +39,12 @@ module MutagenWorker
       @program.record_setup
       @program.observer.record_symbols(journal)
       @program.record_first_boot
-      @channel.reply(threads: Threads.origins)
+      @channel.reply(threads: Threads.origins, loaded: own_code)
+    end
+
+    def own_code
+      folders = defined?(::Zeitwerk::Loader.all_dirs) ? ::Zeitwerk::Loader.all_dirs : []
+      (@program.sources.asked_for.values + folders).map(&:b).select { _1.start_with?("#{@program.root}/".b) }
     end
 
     def libraries

@@ -19,6 +19,7 @@ module MutagenWorker
     def call(tests)
       @known_as = tests.to_h
       before_tests
+      @program.randomness.before_tests(@task[:seed])
       Uses.testing = true
       @program.framework.run(tests.map(&:first), self)
       after_tests
@@ -35,7 +36,7 @@ module MutagenWorker
 
     # Returns true to have the test run again.
     def finished(failure, repeatable: true)
-      stop_copy(failure)
+      end_test(failure)
       return finish_retry(failure) if @retrying
 
       seconds = Clock.now - @started_at
@@ -68,9 +69,10 @@ module MutagenWorker
       @retrying = false
     end
 
-    # A fork that a test made may come back here, and must not speak for this process.
-    def stop_copy(failure)
+    def end_test(failure)
+      # A fork that a test made may come back here, and must not speak for this process.
       exit!(failure ? 1 : 0) if Process.pid != @pid
+      @program.randomness.after_test
     end
 
     def summary = @recorder.drain
@@ -80,8 +82,7 @@ module MutagenWorker
     def budget_for(index) = index ? @program.plan[:budgets][index] : @program.plan[:setup_budget]
 
     def prepare(index)
-      # Ruby reseeds after a fork, and a mutant and its control must draw the same numbers.
-      Random.srand(@task[:seed] + index.to_i)
+      @program.randomness.before_test(@task[:seed] + index.to_i)
       LOOP_BUDGET.restart(*budget_for(index))
       @started_at = Clock.now
     end

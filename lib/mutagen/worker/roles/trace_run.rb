@@ -14,7 +14,7 @@ module MutagenWorker
     end
 
     def finished(failure, repeatable: true)
-      stop_copy(failure)
+      end_test(failure)
       return finish_repeat if @first_counts
 
       counts = @recorder.counts

@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+# Prints, as JSON, what the project's `rake test` would load. It runs no task. See Mutagen::Project::RakeTask.
+
+answer = $stdout.dup
+$stdout.reopen($stderr)
+require "bundler/setup" if ENV.key?("BUNDLE_GEMFILE")
+require "rake"
+require "rake/testtask"
+require "shellwords"
+
+Rake.application.init("rake", [])
+Rake.application.raw_load_rakefile
+
+wanted = %w[test spec default].filter_map { |name| Rake.application.lookup(name) }.map do |task|
+  [task, *task.all_prerequisite_tasks].flat_map(&:actions).grep(Proc).map { |action| action.binding.receiver }
+end
+kinds = [Rake::TestTask, *(Minitest::TestTask if defined?(Minitest::TestTask))]
+tasks = wanted.map { |owners| owners.uniq.select { |owner| kinds.any? { owner.is_a?(_1) } } }.find(&:any?) || []
+
+loads = tasks.map do |task|
+  if task.is_a?(Rake::TestTask)
+    options = task.ruby_opts.join(" ").shellsplit.join("\0").gsub(/(?<=\A-[rI]|\0-[rI])\0/, "").split("\0")
+    values = ->(flag) { options.select { _1.start_with?(flag) }.map { _1.delete_prefix(flag) } }
+    { files: FileList[*task.file_list].to_a, load_paths: task.libs.flatten + values.call("-I"),
+      preludes: values.call("-r").map { |name| "require #{name.dump}" } }
+  else
+    { files: Dir[*task.test_globs], load_paths: task.libs, preludes: [task.test_prelude, task.framework].compact }
+  end
+end
+
+require "json"
+answer.write(JSON.generate(%i[files load_paths preludes].to_h { |key| [key, loads.flat_map { _1[key] }.uniq] }))
+answer.flush
+exit!(0)
