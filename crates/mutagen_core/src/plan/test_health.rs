@@ -101,7 +101,11 @@ impl TestHealth {
 
     /// One of the run's first kills, and of a kind not yet seen to come back.
     pub fn is_early_and_new(&self, stop: &Stop) -> bool {
-        self.repeatable.len() < KINDS_REPEATED_ALONE && !self.repeatable.contains(&stop.signature)
+        self.is_early() && !self.repeatable.contains(&stop.signature)
+    }
+
+    pub fn is_early(&self) -> bool {
+        self.repeatable.len() < KINDS_REPEATED_ALONE
     }
 
     pub fn repeated(&mut self, stop: &Stop) {

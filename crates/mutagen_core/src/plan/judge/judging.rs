@@ -178,7 +178,10 @@ impl Judging {
 
     /// A loader's trials are the longest. One job starts on them, so that the others are not left idle at the end.
     fn take_new_trial(&mut self, job: usize, context: &Context) -> Option<MutantTrial> {
-        let longest_first = job == 1 && context.round == Round::Complete && context.settings.time_limit.is_none();
+        // A kill that is repeated alone would have to wait for them.
+        let repeats_alone = context.is_quick_suite() && context.health.is_early();
+        let is_open_ended = context.round == Round::Complete && context.settings.time_limit.is_none();
+        let longest_first = job == 1 && is_open_ended && !repeats_alone;
         let on_loader = longest_first.then(|| self.queue.iter().position(|trial| trial.route.host == Host::Loader));
         self.queue.remove(on_loader.flatten().unwrap_or(0))
     }
