@@ -20,6 +20,8 @@ module MutagenWorker
       @logged[path] = true
       log = STREAM.call(OPEN.call(@file, APPEND))
       log.syswrite("#{@places.spell(path).delete_prefix("./")}\n")
+    rescue SystemCallError
+      nil # The file is then left where it is.
     ensure
       log&.close
     end
