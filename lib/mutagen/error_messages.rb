@@ -13,7 +13,7 @@ module Mutagen
         case cause
         in "no_tests"
           error("the test files define no tests.",
-                "Check --tests and --test-runner; for Test::Unit or Cucumber use --test-command.")
+                "Check --tests and --test-runner; for another runner, such as Cucumber, use --test-command.")
         in "nothing_loaded"
           error("the test command passed without loading or running any of the project's source files.",
                 "It must start Ruby with the RUBYOPT that it is given, and require them.")

@@ -41,24 +41,25 @@ RSpec.describe Mutagen::Project do
     expect(shop.test_paths).to eq(%w[spec/f.rb test/a_test.rb])
   end
 
-  it "takes the Gemfile that Bundler would, but never Mutagen's" do
+  it "takes the Gemfile that Bundler would, unless it is for tools or is Mutagen's" do
     gemfile = lambda do |shop, chosen|
       with_environment("BUNDLE_GEMFILE" => chosen) { shop.gemfile&.delete_prefix("#{shop.root}/") }
     end
-    elsewhere = project("Gemfile").path("Gemfile")
+    elsewhere, tools = %w[rspec rubocop-rspec].map { project_with("Gemfile" => "gem '#{_1}'").path("Gemfile") }
     expect(gemfile.call(project("Gemfile", "gemfiles/old.gemfile"), "gemfiles/old.gemfile"))
       .to eq("gemfiles/old.gemfile")
     expect(gemfile.call(project("Gemfile", "gems.rb"), nil)).to eq("gems.rb")
     expect(gemfile.call(project("Gemfile"), elsewhere)).to eq(elsewhere)
-    expect(gemfile.call(project, elsewhere)).to eq(elsewhere)
+    expect([gemfile.call(project("Gemfile"), tools), gemfile.call(project, tools)]).to eq(["Gemfile", tools])
     expect(gemfile.call(project, File.join(TempProject::CHECKOUT, "Gemfile"))).to be_nil
   end
 
   it "looks for a Gemfile in the folders above, as far as the top of its repository" do
-    outer = project_with("Gemfile" => "", "web/lib/a.rb" => "", "vendored/.git" => "")
+    outer = project_with("Gemfile" => "gem 'rspec'", "web/a.rb" => "", "vendored/.git" => "",
+                         "tools/Gemfile" => "gem 'rubocop'", "tools/one/a.rb" => "")
     gemfile = ->(folder) { described_class.new(Mutagen::Settings.new, root: outer.path(folder)).gemfile }
-    expect(with_environment("BUNDLE_GEMFILE" => nil) { %w[web vendored].map(&gemfile) })
-      .to eq([outer.path("Gemfile"), nil])
+    expect(with_environment("BUNDLE_GEMFILE" => nil) { %w[web vendored tools/one].map(&gemfile) })
+      .to eq([outer.path("Gemfile"), nil, nil])
   end
 
   it "knows its folder within a repository" do

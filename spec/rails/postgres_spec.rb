@@ -59,6 +59,8 @@ RSpec.describe "A Rails app on PostgreSQL, with a replica and a second database"
       CREATE TABLE notes (id int GENERATED ALWAYS AS IDENTITY, twice int GENERATED ALWAYS AS (id * 2) STORED);
       CREATE TABLE cities (size int);
       CREATE TABLE capitals () INHERITS (cities);
+      CREATE SCHEMA apart;
+      CREATE TABLE apart.towns () INHERITS (cities);
       CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
         AS 'BEGIN INSERT INTO notes DEFAULT VALUES; RETURN NEW; END';
       CREATE TRIGGER noted AFTER INSERT ON visits FOR EACH ROW EXECUTE FUNCTION note();
@@ -69,7 +71,13 @@ RSpec.describe "A Rails app on PostgreSQL, with a replica and a second database"
       postgres.query("SELECT concat_ws(' ', visits, notes, cities) FROM visits, notes, cities", database: name)
     end
 
-    expect(drive(project, commits_and_kills, env: environment)).to include(**clean_each_time)
+    drive(project, <<~RUBY, env: environment)
+      boot
+      APP.provision(1)
+      in_slot(0) { Account.connection.execute("INSERT INTO apart.towns VALUES (1)") && nil }
+      APP.release
+      nil
+    RUBY
     expect(rows.call).to eq ["(3) (1,2) (7)"]
     postgres.query("INSERT INTO visits VALUES (4)", database: name)
     expect(rows.call.size).to eq 4

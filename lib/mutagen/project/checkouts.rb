@@ -21,7 +21,7 @@ module Mutagen
 
       private
 
-      def with_folders(path) = path == "." ? [] : [*with_folders(File.dirname(path)), path]
+      def with_folders(path) = %w[. /].include?(path) ? [] : [*with_folders(File.dirname(path)), path]
 
       def entrance?(path) = File.symlink?(@project.path(path)) || File.exist?(@project.path("#{path}/.git"))
 

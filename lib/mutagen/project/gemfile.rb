@@ -2,11 +2,11 @@
 
 module Mutagen
   class Project
-    # The Gemfile that Bundler would choose for the project's tests, unless that one is only for running Mutagen.
+    # The Gemfile that Bundler would choose for the project's tests, unless that one is only for tools.
     class Gemfile
       NAMES = %w[gems.rb Gemfile].freeze
       MUTAGENS = File.expand_path("../../../Gemfile", __dir__)
-      FRAMEWORKS = %w[rspec-core minitest test-unit].freeze
+      FOR_TESTS = /^[^#]*(?:["'](?:rspec|minitest|test-unit|rails|railties)|\bgemspec\b|\beval_gemfile\b)/
 
       # `top` is the top of its repository, if it is in one.
       def initialize(root, top)
@@ -15,19 +15,17 @@ module Mutagen
       end
 
       def path
-        [(named unless only_for_tools?), nearest(@root), named].compact.find do |file|
-          file.start_with?("#{@root}/") || !File.identical?(file, MUTAGENS)
-        end
+        chosen = [named, nearest(@root)].compact.find { |file| own?(file) || for_tests?(file) }
+        chosen || (named unless File.identical?(named.to_s, MUTAGENS))
       end
 
       private
 
       def named = File.absolute_path(ENV.fetch("BUNDLE_GEMFILE", ""), @root).then { |file| file if File.file?(file) }
 
-      def only_for_tools?
-        named && !named.start_with?("#{@root}/") && Gem.loaded_specs.key?("mutagen") && defined?(::Bundler) &&
-          (Gem.loaded_specs.keys & FRAMEWORKS).empty?
-      end
+      def own?(file) = file.start_with?("#{@root}/")
+
+      def for_tests?(file) = !File.identical?(file, MUTAGENS) && Files.read(file).match?(FOR_TESTS)
 
       def nearest(folder)
         found = NAMES.map { |name| File.join(folder, name) }.find { |file| File.file?(file) }

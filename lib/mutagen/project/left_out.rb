@@ -30,7 +30,7 @@ module Mutagen
         folders = Dir.glob("*/", base: @project.root).select(&:valid_encoding?).grep_v(NOT_OWN)
         named = folders.flat_map { |top| Dir.glob("**/*_{spec,test}.rb", base: @project.path(top)).map { top + _1 } }
         files = named.select(&:valid_encoding?).grep(%r{(?:\A|/)(?:spec|test)s?/}).grep_v(NOT_OWN).grep_v(SAMPLES)
-        files -= @suite.files + loaded + @project.source_paths
+        files = (files | @suite.known_files) - @suite.files - loaded - @project.source_paths
         files.reject! { |file| file.start_with?(*TestSuite::SYSTEM_FOLDERS) }
         "These test files are left out: #{some_of(files.sort)}. Choose the files with --tests." if files.any?
       end

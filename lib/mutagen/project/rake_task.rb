@@ -18,9 +18,11 @@ module Mutagen
         @answer = defines_test_task? ? ask : NONE
       end
 
-      def files
-        @files ||= @answer[:files].map { @project.relative(_1) }.select { File.file?(@project.path(_1)) }.uniq.sort
-      end
+      # In the order in which it loads them.
+      def files = @files ||= @answer[:files].map { @project.relative(_1) }.select { File.file?(@project.path(_1)) }.uniq
+
+      # Whether it has code of its own, which may run other tests, as Rails' does.
+      def runs_more? = @answer[:runs_more] == true
 
       def load_paths = @answer[:load_paths].flat_map { _1.split(File::PATH_SEPARATOR) }.map { @project.relative(_1) }
 

@@ -18,7 +18,16 @@ module Mutagen
 
       # A task's pattern may also match helpers.
       def listed
-        @listed ||= (rails_choice || @project.rake_task.files).select { _1.match?(TEST_FILE) || defines_tests?(_1) }
+        @listed ||= (rails_choice || task.files).select { _1.match?(TEST_FILE) || defines_tests?(_1) }.sort
+      end
+
+      # Whether the project's command runs no others.
+      def only_listed? = listed.any? && (!rails_choice.nil? || !(task.runs_more? || @project.rails?))
+
+      # The other files of the task: those that it loads before its first test file, and the rest.
+      def listed_helpers
+        first = task.files.index { listed.include?(_1) }
+        first ? [task.files.first(first), task.files.drop(first) - all] : [[], []]
       end
 
       def chosen
@@ -47,6 +56,8 @@ module Mutagen
         prefixed.select! { defines_tests?(_1) } if prefixed.size < suffixed.size
         suffixed + prefixed
       end
+
+      def task = @project.rake_task
 
       def defines_tests?(file) = text(file).match?(DEFINES_TESTS)
 

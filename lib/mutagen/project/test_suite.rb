@@ -6,7 +6,7 @@ module Mutagen
     class TestSuite
       SYSTEM_FOLDERS = %w[spec/system/ test/system/].freeze
       USES_TEST_UNIT = %r{^\s*(?:require[ (]+["']test[/-]unit["']|class .*< *(?:::)?Test::Unit::TestCase)}
-      USES_MINITEST = %r{^\s*require[ (]+["']minitest/}
+      USES_MINITEST = %r{^\s*require[ (]+["'](?:minitest|maxitest|rails/test_help|active_support/test)|< *Mini[Tt]est::}
       # The helpers and this many test files show which of those two a project uses.
       SAMPLED = 20
 
@@ -25,8 +25,8 @@ module Mutagen
       def files
         return @found.chosen if @found.chosen.any?
 
-        options = { "rspec" => [rspec_files], "command" => [] }.fetch(framework) { [@found.listed, class_files] }
-        (options.find(&:any?) || known_files).reject { |file| file.start_with?(*left_out_folders) }
+        own = { "rspec" => rspec_files, "command" => [] }.fetch(framework) { class_suite }
+        (own.empty? ? known_files : own).reject { |file| file.start_with?(*left_out_folders) }
       end
 
       # What a worker needs in order to load the suite. RSpec finds its own files unless some were chosen.
@@ -34,12 +34,12 @@ module Mutagen
         {
           framework: framework, test_command: @settings.test_command, test_files: files_to_load&.map { absolute(_1) },
           left_out: left_out_folders.map { "#{absolute(_1)}/" }, require: hooks_file,
-          known_tests: known_files.map { absolute(_1) }, preludes: preludes, load_paths: load_paths
+          known_tests: known_files.map { absolute(_1) }, load_paths: load_paths, **code_around_tests
         }
       end
 
       # What a cache must know of how the project's own command puts the suite together. Nil if it has none.
-      def recipe = ([task.load_paths, preludes, class_files - @found.listed] if @found.listed.any?)
+      def recipe = ([task.load_paths, *code_around_tests.values, class_files - class_suite] if @found.listed.any?)
 
       # Sentences about tests that the project has and this run does not use.
       def notes
@@ -62,7 +62,10 @@ module Mutagen
 
       def load_paths = (task.load_paths | %w[test spec lib]).map { absolute(_1) }.select { File.directory?(_1) }
 
-      def preludes = task.preludes + (task.files - known_files).map { |file| "require #{"./#{file}".dump}" }
+      def code_around_tests
+        before, after = @found.listed_helpers.map { |files| files.map { "require File.expand_path(#{_1.dump})" } }
+        { preludes: task.preludes + before, postludes: after }
+      end
 
       def files_to_load
         return @found.chosen if @found.chosen.any?
@@ -77,20 +80,23 @@ module Mutagen
 
       def candidates = @found.chosen.any? ? @found.chosen : known_files
 
-      # Minitest's spec DSL uses RSpec's file names.
       def rspec_files
         @rspec_files ||= begin
-          files = (candidates - @found.listed).grep(%r{\Aspec/|_spec\.rb\z}).grep_v(%r{\Atest/})
-          files.any? && specs_use_minitest? ? [] : files
+          files = candidates.grep(%r{\Aspec/|_spec\.rb\z}).grep_v(%r{\Atest/})
+          files.any? && minitest_specs?(files) ? [] : files
         end
       end
 
       # Minitest's or Test::Unit's.
       def class_files = candidates - rspec_files
 
-      def specs_use_minitest?
+      def class_suite = @found.only_listed? ? class_files & @found.listed : class_files
+
+      # Minitest's spec DSL uses RSpec's file names.
+      def minitest_specs?(files)
         texts = @found.with_helpers.grep(%r{\Aspec/}).lazy.map { @found.text(_1) }
-        !File.exist?(absolute(".rspec")) && texts.none?(/\bRSpec\b/) && texts.any?(%r{minitest/|\btest_helper\b})
+        !File.exist?(absolute(".rspec")) && texts.none?(/\bRSpec\b/) &&
+          ((files & @found.listed).any? || texts.any?(%r{minitest/|\btest_helper\b}))
       end
 
       def detect_framework
@@ -103,7 +109,7 @@ module Mutagen
 
       def uses_test_unit?
         texts = (class_files.first(SAMPLED) | @found.with_helpers.grep(/helper\.rb\z/)).map { @found.text(_1) }
-        texts.any?(USES_TEST_UNIT) && texts.none?(USES_MINITEST)
+        texts.any?(USES_TEST_UNIT) && (texts + task.preludes).none?(USES_MINITEST)
       end
 
       def no_tests

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../worker"
+require_relative "bundle"
 require_relative "failure"
 require_relative "plain_app"
 require_relative "probes/class_usage"
@@ -58,7 +59,7 @@ module MutagenWorker
     def boot(slot = nil)
       observer.before_boot
       app.before_boot(slot)
-      Bundling.during { set_up_bundle } if manifest[:bundle]
+      Bundling.during { Bundle.set_up } if manifest[:bundle]
       framework.load(@skipped) { require manifest[:require] if manifest[:require] }
       app.after_boot
       ClassUsage.new.watch
@@ -108,18 +109,6 @@ module MutagenWorker
     def build_framework
       require_relative "frameworks/#{manifest[:framework]}"
       Frameworks.const_get(manifest[:framework].split("_").map(&:capitalize).join).new(manifest)
-    end
-
-    # Done here and not by `bundle exec`, so that a gemspec's version.rb passes through the load hook.
-    def set_up_bundle
-      require "bundler"
-      # A mutated version would otherwise be written to the lockfile.
-      ::Bundler::Definition.no_lock = true
-      chosen = ENV.fetch("BUNDLER_VERSION", nil)
-      # Or it would start this process again under the locked version, and lose the task.
-      ENV["BUNDLER_VERSION"] ||= ::Bundler::VERSION
-      require "bundler/setup"
-      ENV["BUNDLER_VERSION"] = chosen
     end
   end
 end

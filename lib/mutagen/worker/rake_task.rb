@@ -4,7 +4,8 @@
 
 answer = $stdout.dup
 $stdout.reopen($stderr)
-require "bundler/setup" if ENV.key?("BUNDLE_GEMFILE")
+require_relative "bundle"
+MutagenWorker::Bundle.set_up if ENV.key?("BUNDLE_GEMFILE")
 require "rake"
 require "rake/testtask"
 require "shellwords"
@@ -12,11 +13,11 @@ require "shellwords"
 Rake.application.init("rake", [])
 Rake.application.raw_load_rakefile
 
-wanted = %w[test spec default].filter_map { |name| Rake.application.lookup(name) }.map do |task|
-  [task, *task.all_prerequisite_tasks].flat_map(&:actions).grep(Proc).map { |action| action.binding.receiver }
-end
 kinds = [Rake::TestTask, *(Minitest::TestTask if defined?(Minitest::TestTask))]
-tasks = wanted.map { |owners| owners.uniq.select { |owner| kinds.any? { owner.is_a?(_1) } } }.find(&:any?) || []
+owner = ->(action) { action.binding.receiver.then { |it| it if kinds.any? { it.is_a?(_1) } } if action.is_a?(Proc) }
+reached = ->(task) { [task, *task.all_prerequisite_tasks].flat_map(&:actions).filter_map(&owner).uniq }
+root = %w[test spec default].filter_map { |name| Rake.application.lookup(name) }.find { |task| reached.call(task).any? }
+tasks = root ? reached.call(root) : []
 
 loads = tasks.map do |task|
   if task.is_a?(Rake::TestTask)
@@ -30,6 +31,7 @@ loads = tasks.map do |task|
 end
 
 require "json"
-answer.write(JSON.generate(%i[files load_paths preludes].to_h { |key| [key, loads.flat_map { _1[key] }.uniq] }))
+lists = %i[files load_paths preludes].to_h { |key| [key, loads.flat_map { _1[key] }.uniq] }
+answer.write(JSON.generate(**lists, runs_more: root && !root.actions.all?(&owner)))
 answer.flush
 exit!(0)

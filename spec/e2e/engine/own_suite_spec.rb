@@ -24,13 +24,13 @@ RSpec.describe "Taking the suite from what the project itself runs", :aggregate_
 
   it "leaves out a file that the task does, though it is named like a test" do
     project = postage("test/rough_test.rb" => minitest("Rough", Postage::ROUGH),
-                      "test/live_test.rb" => minitest("Live", Postage::EXACT))
+                      "test/test_live.rb" => minitest("Live", Postage::EXACT))
     expect(edge(judge(project))).to be_judged("Killed")
 
-    project.write("Rakefile", rakefile("t.test_files = FileList['test/*_test.rb'].exclude(/live/)"))
+    project.write("Rakefile", rakefile("t.test_files = FileList['test/*_test.rb']"))
     result = judge(project)
     expect(edge(result)).to be_judged("Survived")
-    expect(result.stdout).to include "left out: test/live_test.rb"
+    expect(result.stdout).to include "left out: test/test_live.rb"
   end
 
   it "takes the task's preloads and load paths, under whichever name `test` reaches it" do
@@ -38,6 +38,43 @@ RSpec.describe "Taking the suite from what the project itself runs", :aggregate_
     project = postage("Rakefile" => "#{rakefile(settings)}task test: :unit\n",
                       "support/prelude.rb" => "require 'minitest/autorun'\nrequire 'postage'\n",
                       "test/exact_test.rb" => minitest("Exact", Postage::EXACT, head: ""))
+
+    expect(edge(judge(project))).to be_judged("Killed")
+  end
+
+  it "adds the task's files to the others when `test` has code of its own" do
+    side_task = rakefile("t.name = :parts; t.pattern = 'parts/*/test/*_test.rb'")
+    result = judge(postage("Rakefile" => "#{side_task}task(test: :parts) { sh 'bin/test' }\n", **two_folders))
+
+    expect(edge(result)).to be_killed_by("ExactTest")
+    expect(result.stdout).not_to include "left out"
+  end
+
+  it "loads the helpers that the task matches in its order, and leaves the lockfile alone" do
+    project = postage("Rakefile" => rakefile("t.pattern = 'test/**/*.rb'"),
+                      "Gemfile" => "gem 'minitest'\ngem 'rake'\n",
+                      "test/a_prelude.rb" => "require 'minitest/autorun'\nrequire 'postage'\n",
+                      "test/exact_test.rb" => minitest("Exact", "exact", head: ""),
+                      "test/support/checks.rb" => "ExactTest.define_method(:exact) { #{Postage::EXACT} }\n")
+
+    expect(edge(judge(project))).to be_judged("Killed")
+    expect(project.exist?("Gemfile.lock")).to be false
+  end
+
+  it "keeps to RSpec for specs that the task lists" do
+    task = rakefile("t.name = :spec; t.pattern = 'spec/*_spec.rb'")
+    project = postage("Rakefile" => task, "spec/a_spec.rb" => <<~RUBY)
+      require "rspec/autorun"
+      require "postage"
+      RSpec.describe(Postage) { it("is 1") { expect(Postage.for(20)).to eq 1 } }
+    RUBY
+
+    expect(edge(judge(project))).to be_judged("Killed")
+  end
+
+  it "keeps to Minitest beside one old Test::Unit file" do
+    project = postage("test/exact_test.rb" => minitest("Exact", Postage::EXACT, head: "require 'postage'"),
+                      "test/old_test.rb" => "require 'test/unit'\n")
 
     expect(edge(judge(project))).to be_judged("Killed")
   end

@@ -14,8 +14,9 @@ module MutagenWorker
       def extend_load_path = $LOAD_PATH.unshift(*@manifest[:load_paths])
 
       def load(skipped)
-        @manifest[:preludes].each { |code| TOPLEVEL_BINDING.eval(code, "-e") }
+        run(@manifest[:preludes])
         @manifest[:test_files].each { |file| load_file(file) unless skipped[file] }
+        run(@manifest[:postludes])
       end
 
       # Two `describe` blocks may have one name.
@@ -34,6 +35,8 @@ module MutagenWorker
       end
 
       private
+
+      def run(snippets) = snippets.each { |code| TOPLEVEL_BINDING.eval(code, "-e") }
 
       def load_file(file)
         known = @classes.call.size

@@ -17,7 +17,7 @@ module MutagenWorker
         @files.extend_load_path
         require "test/unit"
         require "test/unit/collector/descendant"
-        require "test/unit/testresult"
+        require "test/unit/ui/testrunnermediator"
         ::Test::Unit::AutoRunner.need_auto_run = false
         yield
         @files.load(skipped)

@@ -11,8 +11,13 @@ module MutagenWorker
           SELECT c.oid::regclass::text, quote_ident(tgname) FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid
           WHERE NOT tgisinternal AND tgenabled = 'O' AND c.relkind IN ('r', 'p') AND pg_has_role(c.relowner, 'USAGE')
         SQL
+        HEIRS_OFF_THE_PATH = <<~SQL
+          DISTINCT c.oid::regclass::text FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid
+          WHERE c.relkind = 'r' AND NOT relispartition AND pg_table_is_visible(inhparent)
+            AND NOT pg_table_is_visible(c.oid) AND has_table_privilege(c.oid, 'SELECT')
+        SQL
 
-        def names = super - tables_where("relispartition")
+        def names = super - tables_where("relispartition") + select(HEIRS_OFF_THE_PATH)
 
         def source(table)
           @partitioned ||= tables_where("relkind = 'p'")
