@@ -26,11 +26,14 @@ module Mutagen
 
       private
 
-      def tests(loaded)
+      def named_like_tests
         folders = Dir.glob("*/", base: @project.root).select(&:valid_encoding?).grep_v(NOT_OWN)
         named = folders.flat_map { |top| Dir.glob("**/*_{spec,test}.rb", base: @project.path(top)).map { top + _1 } }
-        files = named.select(&:valid_encoding?).grep(%r{(?:\A|/)(?:spec|test)s?/}).grep_v(NOT_OWN).grep_v(SAMPLES)
-        files = (files | @suite.known_files) - @suite.files - loaded - @project.source_paths
+        named.select(&:valid_encoding?).grep(%r{(?:\A|/)(?:spec|test)s?/}).grep_v(NOT_OWN).grep_v(SAMPLES)
+      end
+
+      def tests(loaded)
+        files = (named_like_tests | @suite.known_files) - @suite.files - loaded - @project.source_paths
         files.reject! { |file| file.start_with?(*TestSuite::SYSTEM_FOLDERS) }
         "These test files are left out: #{some_of(files.sort)}. Choose the files with --tests." if files.any?
       end
