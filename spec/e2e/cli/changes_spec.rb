@@ -68,7 +68,7 @@ RSpec.describe "selecting changed lines" do
   end
 
   it "refuses a word diff" do
-    project.write("lib/indented.rb", "  a + b\n")
+    project.write("lib/indented.rb", "  sum = a + b\n")
     commit(project).edit("lib/indented.rb", "a + b", "b + a")
     expect(project.mutagen("run", "--in-diff", "-", stdin: project.git("diff", "--word-diff")))
       .to be_refused_with("--word-diff")
