@@ -3,7 +3,7 @@
 RSpec.describe "What tests could tell Mutagen by", :aggregate_failures do
   include Postage
 
-  let(:minitest) { Gem::Specification.find_by_name("minitest").version }
+  let(:minitest_version) { Gem::Specification.find_by_name("minitest").version }
 
   it "starts Minitest's plugins" do
     head = "require 'minitest/autorun'\nrequire 'postage'\nMinitest.load(:edge) if Minitest::VERSION.to_i > 5"
@@ -18,7 +18,7 @@ RSpec.describe "What tests could tell Mutagen by", :aggregate_failures do
   end
 
   it "runs Minitest's benchmarks" do
-    skip "Minitest 6.0.0 cannot run them either" if minitest == Gem::Version.new("6.0.0")
+    skip "Minitest 6.0.0 cannot run them either" if minitest_version == Gem::Version.new("6.0.0")
     project = postage("test/speed_test.rb" => <<~RUBY)
       require "minitest/autorun"
       require "minitest/benchmark"
@@ -32,7 +32,7 @@ RSpec.describe "What tests could tell Mutagen by", :aggregate_failures do
   end
 
   it "lets a plugin for Minitest 5 retry the tests of a parallel class" do
-    skip "Minitest 6 has no run_one_method" if minitest.segments[0] > 5
+    skip "Minitest 6 has no run_one_method" if minitest_version.segments[0] > 5
     project = postage("test/shaky_test.rb" => <<~RUBY)
       #{minitest("Shaky", "$tried ? #{Postage::EXACT} : flunk")}
       ShakyTest.parallelize_me!
