@@ -76,11 +76,12 @@ pub fn bring_up_to_date(
 fn renumber(stored: &mut Stored, map: &mut TestMap, old: &Snapshot, codebase: &Codebase) -> (Vec<bool>, bool) {
     let today: HashMap<Digest, UnitId> = codebase.units.iter().map(|unit| unit.key).zip(0..).collect();
     let numbers: Vec<Option<UnitId>> = old.units().map(|UnitState(key, ..)| today.get(&key).copied()).collect();
-    let is_gone =
-        |(id, UnitState(key, _, is_block))| !is_block && !today.contains_key(&key) && map.leaking_units.contains(&id);
+    let is_gone = |(id, UnitState(key, _, is_block))| !is_block && !today.contains_key(&key) && map.may_leak(id);
     let leaking_method_is_gone = (0..).zip(old.units()).any(is_gone);
 
-    map.leaking_units = map.leaking_units.iter().filter_map(|&unit| *numbers.get(unit as usize)?).collect();
+    for units in [&mut map.leaking_units, &mut map.unchecked_units] {
+        *units = units.iter().filter_map(|&unit| *numbers.get(unit as usize)?).collect();
+    }
     stored.entries.retain(|_, entry| entry.footprint.renumber(&numbers));
     (map.tests.iter_mut().map(|test| !test.footprint.renumber(&numbers)).collect(), leaking_method_is_gone)
 }

@@ -98,6 +98,10 @@ impl Cache {
         (Self { losses: why, changed_test_files: test_files, ..cache }, map)
     }
 
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     pub fn project_changed(&self) -> bool {
         self.project_changed
     }

@@ -61,7 +61,7 @@ impl<'run> ImpactFinder<'run> {
     pub fn unit(&mut self, id: UnitId) {
         let unit = self.codebase.unit(id);
         self.impact.units.insert(id);
-        if !(unit.leaks_state || self.map.leaking_units.contains(&id)) || !self.seen.insert(format!("unit:{id}")) {
+        if !(unit.leaks_state || self.map.may_leak(id)) || !self.seen.insert(format!("unit:{id}")) {
             return;
         }
         match self.declaration_around(id).filter(|_| !unit.leaks_state) {

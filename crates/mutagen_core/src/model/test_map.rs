@@ -18,7 +18,10 @@ pub struct TestMap {
     /// What these do can be seen by tests that never run them: they run during setup, compute a value once, or write
     /// state that outlives a test.
     pub leaking_units: BTreeSet<UnitId>,
-    /// Likewise what the setup used, or a test used once for all that follow.
+    /// No test that ran these was repeated, so they may compute a value once.
+    #[serde(default)]
+    pub unchecked_units: BTreeSet<UnitId>,
+    /// What the setup used, or a test used once for all that follow.
     pub shared_uses: BTreeSet<Digest>,
     /// The digests of the `loaded:` uses of any test.
     pub loaded_sources: BTreeSet<Digest>,
@@ -33,7 +36,16 @@ pub struct TestMap {
 
 impl TestMap {
     pub fn is_fresh(&self) -> bool {
-        self.has_every_test && !self.tests.iter().any(|test| test.stale)
+        self.has_every_test && !self.tests.iter().any(|test| test.stale) && self.unchecked_units.is_empty()
+    }
+
+    pub fn may_leak(&self, unit: UnitId) -> bool {
+        self.leaking_units.contains(&unit) || self.unchecked_units.contains(&unit)
+    }
+
+    /// For when every test that can be repeated has been.
+    pub fn take_unchecked_for_leaking(&mut self) {
+        self.leaking_units.append(&mut self.unchecked_units);
     }
 
     pub fn seconds(&self) -> f64 {
@@ -74,6 +86,7 @@ impl TestMap {
         self.tests.sort_by(|one, other| one.key.cmp(&other.key));
         self.tests.dedup_by(|later, kept| later.key == kept.key);
         self.leaking_units.extend(other.leaking_units);
+        self.unchecked_units.extend(other.unchecked_units);
         self.shared_uses.extend(other.shared_uses);
         self.loaded_sources.extend(other.loaded_sources);
         self.reopened.extend(other.reopened);
@@ -82,11 +95,17 @@ impl TestMap {
 
     /// What the trace says of the suite as a whole.
     pub fn adopt_setup(&mut self, codebase: &Codebase, trace: &Trace) {
-        let leaking = (0..).zip(&codebase.units).filter(|(_, unit)| {
+        for (id, unit) in (0..).zip(&codebase.units) {
             let probe = &trace.probes[unit.probe as usize];
-            probe.in_setup || probe.computed_once() || (unit.leaks_state && probe.hit_by_test)
-        });
-        self.leaking_units.extend(leaking.map(|(id, _)| id));
+            if probe.in_setup || probe.varied || (unit.leaks_state && probe.hit_by_test) {
+                self.leaking_units.insert(id);
+            }
+            if probe.repeated || self.leaking_units.contains(&id) {
+                self.unchecked_units.remove(&id);
+            } else if probe.hit_by_test {
+                self.unchecked_units.insert(id);
+            }
+        }
         let once = trace.inputs.iter().filter(|(_, input)| input.used_once || !input.repeated).map(|(name, _)| name);
         let shared = once
             .filter(|name| !trace.is_template(name))

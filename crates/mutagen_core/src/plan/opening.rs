@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::run::Run;
+use super::settings::Purpose;
 use super::test_health::TestHealth;
 use crate::digest::Digest;
 use crate::model::trace::{TestId, Trace};
@@ -101,7 +102,8 @@ impl Run {
             }
         }
         let host = if self.fresh_only { Host::Fresh } else { Host::Slot };
-        Tracing::new(tests, jobs, host, self.boot_threads, self.round == Round::KillFirst)
+        let repeats = self.needs().repeats(&self.trace, tests);
+        Tracing::new(tests, repeats, jobs, host, self.boot_threads, self.round == Round::KillFirst)
     }
 
     pub(super) fn end_trace(&mut self) -> WorkerPlan {
@@ -110,6 +112,9 @@ impl Run {
         trace.settle();
         self.map.adopt_tests(&trace, self.round == Round::Complete);
         self.map.adopt_setup(&self.codebase, &trace);
+        if self.settings.purpose == Purpose::Trace {
+            self.map.take_unchecked_for_leaking();
+        }
         self.trace = trace;
         let (budgets, setup_budget) = limits::loop_budgets(&self.settings, &self.trace);
         WorkerPlan { budgets, setup_budget, late_files: self.trace.late_files.clone() }

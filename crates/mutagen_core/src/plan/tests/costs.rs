@@ -74,6 +74,40 @@ fn with_a_map_only_the_tests_that_a_change_bears_on_are_run() {
     assert!(project.run_after(&run).test_runs >= TESTS);
 }
 
+/// Each test has a method of its own, and only the first method's mutant is judged.
+fn suite_of_unit_tests() -> Project {
+    let mut project = Project { selected: 1, ..suite(&[Kind::Plain; TESTS], &[calling(&[0])]) };
+    (1..TESTS).for_each(|number| project.tests[number] = calling(&[number]));
+    project
+}
+
+#[test]
+fn a_run_repeats_few_tests_for_the_sake_of_the_map() {
+    let run = suite_of_unit_tests().run();
+    assert_eq!(run.statuses(), [Survived]);
+    assert!((TESTS + 200..TESTS + 400).contains(&run.test_runs), "{}", run.test_runs);
+}
+
+#[test]
+fn an_edit_to_a_method_that_was_not_seen_twice_makes_every_test_stale() {
+    let mut project = suite_of_unit_tests();
+    let first = project.run();
+    project.methods[TESTS / 2].revision += 1;
+    assert!(project.run_after(&first).test_runs >= TESTS);
+}
+
+#[test]
+fn a_trace_repeats_the_tests_that_a_run_did_not() {
+    let mut project = suite_of_unit_tests();
+    let first = project.run();
+    let mut tracing = project.clone();
+    tracing.settings.purpose = Purpose::Trace;
+    let traced = tracing.run_after(&first);
+    assert!(!tracing.run_after(&traced).booted);
+    project.methods[TESTS / 2].revision += 1;
+    assert!(project.run_after(&traced).test_runs < 10);
+}
+
 #[test]
 fn a_second_trace_runs_only_the_stale_tests() {
     let mut project = suite(&[Kind::Plain], &[calling(&[0])]);

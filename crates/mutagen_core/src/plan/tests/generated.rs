@@ -20,8 +20,10 @@ fn every_verdict_is_the_plain_suites_with_or_without_a_cache() {
         let mut project = random_project(&mut random, 0);
         let mut cache = Vec::new();
         for edits in 0..=EDITS {
+            project.selected =
+                if random.bool() { project.methods.len() } else { random.usize(1..=project.methods.len()) };
             let run = project.run_with(&cache, &[]).unwrap_or_else(|why| panic!("seed {seed}: {why:?}"));
-            let truth = (0..project.methods.len()).map(|method| detected_alike(plain_verdict(&project, method)));
+            let truth = (0..project.selected).map(|method| detected_alike(plain_verdict(&project, method)));
             let verdicts: Vec<Status> = run.statuses().into_iter().map(detected_alike).collect();
             assert_eq!(verdicts, truth.collect::<Vec<_>>(), "seed {seed}, after {edits} edits: {project:?}");
             cache = run.cache;

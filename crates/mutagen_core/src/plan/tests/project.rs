@@ -86,6 +86,8 @@ pub struct Test {
 #[derive(Clone, Debug)]
 pub struct Project {
     pub methods: Vec<Method>,
+    /// The mutants of only this many methods, the first, are judged.
+    pub selected: usize,
     /// In the usual order.
     pub tests: Vec<Test>,
     pub tests_per_file: usize,
@@ -133,6 +135,7 @@ impl Project {
         });
         Self {
             methods: kinds.iter().map(|&kind| Method { kind, ..Method::default() }).collect(),
+            selected: kinds.len(),
             tests: tests.into_iter().collect(),
             settings: serde_json::from_value(settings).unwrap(),
             tests_per_file: 1,
@@ -156,7 +159,7 @@ impl Project {
         let settings = MutationSettings { operators: vec!["arithmetic".to_owned()], ..MutationSettings::default() };
         let catalog = Catalog::build(vec![self.source()], &settings).unwrap();
         let mutants = catalog.files[0].mutants.iter().filter(|_| self.settings.purpose != Purpose::Trace);
-        let selected: HashSet<String> = mutants.map(|mutant| mutant.id.clone()).collect();
+        let selected: HashSet<String> = mutants.take(self.selected).map(|mutant| mutant.id.clone()).collect();
         assert_eq!(catalog.files[0].mutants.len(), self.methods.len());
         let tests = self.test_sources();
         let suite_files = tests.iter().map(|source| source.path.clone()).collect();

@@ -8,6 +8,7 @@ use super::project::{Kind, Project, Quirk, calling};
 use crate::cache::snapshot::{Conditions, Snapshot};
 use crate::cache::verdicts::Found;
 use crate::model::findings::Status::{Killed, NoCoverage, Survived};
+use crate::plan::settings::Purpose;
 use crate::protocol::command::CannotJudge;
 
 /// Its mutants are killed, survive, survive and are not reached.
@@ -135,4 +136,14 @@ fn a_changed_test_can_leave_state_that_an_unchanged_one_sees() {
     project.tests[0].calls.push(0);
     project.tests[0].revision += 1;
     assert_eq!([first.statuses(), project.run_after(&first).statuses()], [[Survived], [Killed]]);
+}
+
+#[test]
+fn a_site_that_only_a_second_call_reaches_is_found_again_without_the_first_caller() {
+    let tests = [calling(&[0, 1]), calling(&[0, 1]).catching(0)];
+    let mut project = Project { test_seconds: 40.0, ..Project::new(&[Kind::CacheHit, Kind::Plain], tests) };
+    project.settings.purpose = Purpose::Trace;
+    let traced = project.run();
+    project.settings.purpose = Purpose::Run;
+    assert_eq!(Project { selected: 1, ..project }.run_after(&traced).statuses(), [Killed]);
 }

@@ -196,7 +196,7 @@ impl<'project> Worker<'project> {
         for &test in &task.tests {
             self.write("started", json!({ "test": test }));
             let effect = self.run_test(process, test, task, company);
-            if let Some(ending) = mishap.clone().or_else(|| self.end_early(process, effect?)) {
+            if let Some(ending) = mishap.clone().or_else(|| self.end_early(process, test, effect?)) {
                 return ending;
             }
             self.finish_test(process, test, task, company, effect.is_some());
@@ -230,14 +230,14 @@ impl<'project> Worker<'project> {
         process.run(self.project, number).or(upset.then_some(Effect::Fails))
     }
 
-    fn end_early(&mut self, process: &mut Process, effect: Effect) -> Option<Ending> {
+    fn end_early(&mut self, process: &mut Process, test: TestId, effect: Effect) -> Option<Ending> {
         match effect {
             Effect::Fails | Effect::FailsAfter(_) => None,
             Effect::Crashes => Some(Ending::Signalled("SEGV".to_owned())),
             Effect::Hangs => Some(Ending::Deadline { seconds: 5.0, computing: false }),
             Effect::Loops => {
                 let probes = self.drain(process);
-                self.write("runaway", json!({ "iterations": 60_000, "probes": probes }));
+                self.write("runaway", json!({ "iterations": 60_000, "probes": probes, "uses": self.uses_of(test) }));
                 Some(Ending::Exited(98))
             }
         }
@@ -248,9 +248,7 @@ impl<'project> Worker<'project> {
         let probes = self.drain(process);
         let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
         let (seconds, inputs) = (self.project.test_seconds, vec![0; probes.len()]);
-        let listed = &self.project.tests[self.loaded[test as usize]];
-        let uses = [listed.uses_the_class.then_some("class:Shop"), listed.reads_the_rates.then_some(RATES_FILE)];
-        let uses: Vec<&str> = uses.into_iter().flatten().collect();
+        let uses = self.uses_of(test);
         self.write(
             "finished",
             json!({ "seconds": seconds, "failure": failure, "probes": probes, "inputs": inputs, "uses": uses }),
@@ -266,6 +264,12 @@ impl<'project> Worker<'project> {
             let changed: Vec<u32> = (&BTreeSet::from_iter(probes) ^ &BTreeSet::from_iter(again)).into_iter().collect();
             self.write("repeated", json!({ "seconds": seconds, "changed": changed, "uses": uses }));
         }
+    }
+
+    fn uses_of(&self, test: TestId) -> Vec<&'static str> {
+        let listed = &self.project.tests[self.loaded[test as usize]];
+        let uses = [listed.uses_the_class.then_some("class:Shop"), listed.reads_the_rates.then_some(RATES_FILE)];
+        uses.into_iter().flatten().collect()
     }
 
     fn drain(&self, process: &mut Process) -> Vec<u32> {

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::repeats::{Repeats, Wanted};
 use crate::cache::entry::{Dependencies, Entry};
 use crate::cache::verdicts::Cache;
 use crate::digest::Digest;
-use crate::model::codebase::{Codebase, PlannedMutant, UnitId};
+use crate::model::codebase::{Codebase, PlannedMutant, Probe, UnitId};
 use crate::model::findings::Judgement;
 use crate::model::test_map::TestMap;
 use crate::model::trace::{ANY_INPUT, TestId, Trace, TracedTest};
 use crate::plan::choose::related;
 use crate::plan::settings::{LoadTime, Purpose, QUICK_SUITE_SECONDS, RunSettings};
+use crate::syntax::declarations::DeclarationKind;
 
 /// How much must be known of the tests that reach a mutant.
 enum Need {
@@ -41,6 +43,7 @@ impl Needs<'_> {
         let fresh = || self.map.tests.iter().filter(|test| !test.stale).map(|test| &test.footprint);
         let mut known_units = vec![false; self.codebase.units.len()];
         fresh().flat_map(|it| &it.units).for_each(|&unit| known_units[unit as usize] = true);
+        self.map.unchecked_units.iter().for_each(|&unit| known_units[unit as usize] = false);
         for (unit, known) in self.codebase.units.iter().zip(known_units) {
             let probe = &mut trace.probes[unit.probe as usize];
             probe.repeated |= known && !probe.watched;
@@ -53,6 +56,9 @@ impl Needs<'_> {
         let mut since_by_unit: HashMap<UnitId, Option<u32>> = HashMap::new();
         let mut chosen: BTreeSet<TestId> = (0..).zip(tests).filter(|(_, it)| it.stale).map(|(id, _)| id).collect();
         let mut declarations = HashSet::new();
+        if self.settings.purpose == Purpose::Trace {
+            since_by_unit.extend(self.map.unchecked_units.iter().map(|&unit| (unit, None)));
+        }
         for (index, need) in self.needs(tests) {
             let mutant = &self.codebase.mutants[index];
             let since = match need {
@@ -75,6 +81,39 @@ impl Needs<'_> {
         chosen
     }
 
+    /// For a trace of these tests, which have their entries in the map still.
+    pub fn repeats(&self, trace: &Trace, tests: &[TestId]) -> Repeats {
+        Repeats::new(self.to_see_twice(), self.past_visitors(trace, tests))
+    }
+
+    fn past_visitors(&self, trace: &Trace, tests: &[TestId]) -> Vec<(Probe, TestId)> {
+        let mut slowest_first = tests.to_vec();
+        slowest_first.sort_by(|&one, &other| trace.test(other).seconds.total_cmp(&trace.test(one).seconds));
+        let mut quickest = vec![None; self.codebase.units.len()];
+        for test in slowest_first {
+            trace.test(test).footprint.units.iter().for_each(|&unit| quickest[unit as usize] = Some(test));
+        }
+        let sites = self.waiting().filter_map(|mutant| Some((mutant.probe, quickest[mutant.unit? as usize]?)));
+        let entries = self.codebase.units.iter().zip(&quickest).filter_map(|(unit, test)| Some((unit.probe, (*test)?)));
+        sites.chain(entries).collect()
+    }
+
+    /// Only a test that reads a constant can see its mutants, unless a method that names it computes a value once.
+    fn to_see_twice(&self) -> Wanted {
+        if self.settings.purpose == Purpose::Trace {
+            return Wanted::Everything;
+        }
+        let mut constants = HashSet::new();
+        let is_first_in_a_constant = |mutant: &&PlannedMutant| {
+            let declaration = self.codebase.declaration_of(mutant).filter(|_| mutant.unit.is_none());
+            declaration.is_some_and(|it| matches!(it.kind, DeclarationKind::Constant(_)) && constants.insert(it.digest))
+        };
+        let mutants = self.waiting().filter(is_first_in_a_constant);
+        let readers = mutants.flat_map(|mutant| related::impact_of(self.codebase, self.map, mutant).units);
+        let probes = readers.map(|unit| self.codebase.unit(unit).probe).collect();
+        Wanted::Probes { probes, keeps_map: self.cache.is_enabled() }
+    }
+
     /// A survivor has passed the tests that were not traced again, so it is enough to know which of them may reach it.
     pub fn assume_reach(&self, trace: &mut Trace) {
         for (index, _) in self.needs(&trace.tests).into_iter().filter(|(_, need)| matches!(need, Need::Changes(_))) {
@@ -92,15 +131,19 @@ impl Needs<'_> {
     pub fn lost_a_site(&self, trace: &Trace) -> bool {
         let is_lost = |mutant: &PlannedMutant| {
             let ran_once = match mutant.unit {
-                Some(unit) => self.map.leaking_units.contains(&unit),
+                Some(unit) => self.map.may_leak(unit),
                 None => self.map.methods_only || self.map.loaded_sources.contains(&self.loading_of(mutant)),
             };
             ran_once && !trace.at(mutant).in_setup && !trace.at(mutant).hit_by_test
         };
         let was_unreached =
             |mutant| self.cache.entry(mutant).is_some_and(|it| it.dependencies == Dependencies::Unreached);
-        let waiting = self.codebase.mutants.iter().zip(self.judgements).filter(|(_, judgement)| judgement.is_none());
-        waiting.map(|(mutant, _)| mutant).any(|mutant| is_lost(mutant) && !was_unreached(mutant))
+        self.waiting().any(|mutant| is_lost(mutant) && !was_unreached(mutant))
+    }
+
+    fn waiting(&self) -> impl Iterator<Item = &PlannedMutant> {
+        let mutants = self.codebase.mutants.iter().zip(self.judgements);
+        mutants.filter(|(_, judgement)| judgement.is_none()).map(|(mutant, _)| mutant)
     }
 
     fn needs(&self, tests: &[TracedTest]) -> Vec<(usize, Need)> {

@@ -61,12 +61,19 @@ pub struct Tracing {
 }
 
 impl Tracing {
-    pub fn new(tests: &[TestId], jobs: usize, host: Host, boot_threads: bool, is_first_round: bool) -> Self {
+    pub fn new(
+        tests: &[TestId],
+        repeats: Repeats,
+        jobs: usize,
+        host: Host,
+        boot_threads: bool,
+        is_first_round: bool,
+    ) -> Self {
         Self {
             host,
             jobs,
             is_first_round,
-            repeats: Repeats::default(),
+            repeats,
             boot_threads: boot_threads && host != Host::Fresh,
             passed_unforked: false,
             stage: Stage::Pieces,
@@ -170,7 +177,7 @@ impl Tracing {
     fn start_next_stage(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) -> bool {
         if self.stage == Stage::Pieces && settings.repeats_tests() {
             self.stage = Stage::Repeats;
-            self.waiting = pieces(&std::mem::take(&mut self.repeats).choose(trace), self.jobs, self.host);
+            self.waiting = pieces(&self.repeats.choose(trace), self.jobs, self.host);
             return true;
         }
         self.close_stage(settings, trace, health);
