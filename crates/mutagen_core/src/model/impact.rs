@@ -163,7 +163,7 @@ impl<'run> ImpactFinder<'run> {
     /// For something that was read, by the name of its use.
     pub fn used(&mut self, name: &str) {
         self.impact.uses.insert(Digest::of(name));
-        if self.map.shared_uses.contains(&Digest::of(name)) {
+        if self.map.may_be_shared(Digest::of(name)) {
             self.escape(|| format!("any test may depend on {}", describe_use(name)));
         }
     }

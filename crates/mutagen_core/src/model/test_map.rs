@@ -23,6 +23,9 @@ pub struct TestMap {
     pub unchecked_units: BTreeSet<UnitId>,
     /// What the setup used, or a test used once for all that follow.
     pub shared_uses: BTreeSet<Digest>,
+    /// No test that used these was repeated, so they may be shared too.
+    #[serde(default)]
+    pub unchecked_uses: BTreeSet<Digest>,
     /// The digests of the `loaded:` uses of any test.
     pub loaded_sources: BTreeSet<Digest>,
     /// Classes that the sources open, and that were defined elsewhere.
@@ -36,16 +39,22 @@ pub struct TestMap {
 
 impl TestMap {
     pub fn is_fresh(&self) -> bool {
-        self.has_every_test && !self.tests.iter().any(|test| test.stale) && self.unchecked_units.is_empty()
+        let is_checked = self.unchecked_units.is_empty() && self.unchecked_uses.is_empty();
+        self.has_every_test && is_checked && !self.tests.iter().any(|test| test.stale)
     }
 
     pub fn may_leak(&self, unit: UnitId) -> bool {
         self.leaking_units.contains(&unit) || self.unchecked_units.contains(&unit)
     }
 
+    pub fn may_be_shared(&self, name: Digest) -> bool {
+        self.shared_uses.contains(&name) || self.unchecked_uses.contains(&name)
+    }
+
     /// For when every test that can be repeated has been.
-    pub fn take_unchecked_for_leaking(&mut self) {
+    pub fn give_up_checking(&mut self) {
         self.leaking_units.append(&mut self.unchecked_units);
+        self.shared_uses.append(&mut self.unchecked_uses);
     }
 
     pub fn seconds(&self) -> f64 {
@@ -88,6 +97,7 @@ impl TestMap {
         self.leaking_units.extend(other.leaking_units);
         self.unchecked_units.extend(other.unchecked_units);
         self.shared_uses.extend(other.shared_uses);
+        self.unchecked_uses.extend(other.unchecked_uses);
         self.loaded_sources.extend(other.loaded_sources);
         self.reopened.extend(other.reopened);
         self.symbols.extend(other.symbols);
@@ -106,11 +116,18 @@ impl TestMap {
                 self.unchecked_units.insert(id);
             }
         }
-        let once = trace.inputs.iter().filter(|(_, input)| input.used_once || !input.repeated).map(|(name, _)| name);
-        let shared = once
-            .filter(|name| !trace.is_template(name))
-            .chain(trace.setup_uses.iter().filter(|name| !name.starts_with("loaded:")));
-        self.shared_uses.extend(shared.map(Digest::of));
+        self.shared_uses.extend(trace.setup_uses.iter().filter(|name| !name.starts_with("loaded:")).map(Digest::of));
+        for (name, input) in trace.inputs.iter().filter(|(name, _)| !trace.is_template(name)) {
+            let name = Digest::of(name);
+            if input.used_once {
+                self.shared_uses.insert(name);
+            }
+            if input.repeated || self.shared_uses.contains(&name) {
+                self.unchecked_uses.remove(&name);
+            } else {
+                self.unchecked_uses.insert(name);
+            }
+        }
         self.loaded_sources.extend(trace.loaded_sources.iter().map(Digest::of));
         self.reopened.extend(trace.reopened.iter().cloned());
         self.symbols.extend(&trace.symbols);

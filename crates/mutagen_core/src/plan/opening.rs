@@ -113,7 +113,7 @@ impl Run {
         self.map.adopt_tests(&trace, self.round == Round::Complete);
         self.map.adopt_setup(&self.codebase, &trace);
         if self.settings.purpose == Purpose::Trace {
-            self.map.take_unchecked_for_leaking();
+            self.map.give_up_checking();
         }
         self.trace = trace;
         let (budgets, setup_budget) = limits::loop_budgets(&self.settings, &self.trace);

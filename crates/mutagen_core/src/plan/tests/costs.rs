@@ -78,7 +78,15 @@ fn with_a_map_only_the_tests_that_a_change_bears_on_are_run() {
 fn suite_of_unit_tests() -> Project {
     let mut project = Project { selected: 1, ..suite(&[Kind::Plain; TESTS], &[calling(&[0])]) };
     (1..TESTS).for_each(|number| project.tests[number] = calling(&[number]));
+    project.tests[TESTS / 4] = Test { reads_the_rates: true, ..calling(&[]) };
     project
+}
+
+/// With an edit to a method, and with one to a data file.
+fn edited(project: &Project) -> [Project; 2] {
+    let mut method_edited = project.clone();
+    method_edited.methods[TESTS / 3].revision += 1;
+    [method_edited, Project { rates_revision: 1, ..project.clone() }]
 }
 
 #[test]
@@ -89,23 +97,21 @@ fn a_run_repeats_few_tests_for_the_sake_of_the_map() {
 }
 
 #[test]
-fn an_edit_to_a_method_that_was_not_seen_twice_makes_every_test_stale() {
-    let mut project = suite_of_unit_tests();
+fn an_edit_to_what_was_not_seen_twice_makes_every_test_stale() {
+    let project = suite_of_unit_tests();
     let first = project.run();
-    project.methods[TESTS / 2].revision += 1;
-    assert!(project.run_after(&first).test_runs >= TESTS);
+    assert!(edited(&project).iter().all(|project| project.run_after(&first).test_runs >= TESTS));
 }
 
 #[test]
 fn a_trace_repeats_the_tests_that_a_run_did_not() {
-    let mut project = suite_of_unit_tests();
+    let project = suite_of_unit_tests();
     let first = project.run();
     let mut tracing = project.clone();
     tracing.settings.purpose = Purpose::Trace;
     let traced = tracing.run_after(&first);
     assert!(!tracing.run_after(&traced).booted);
-    project.methods[TESTS / 2].revision += 1;
-    assert!(project.run_after(&traced).test_runs < 10);
+    assert!(edited(&project).iter().all(|project| project.run_after(&traced).test_runs < 10));
 }
 
 #[test]

@@ -49,6 +49,7 @@ impl Needs<'_> {
             probe.repeated |= known && !probe.watched;
         }
         trace.known_uses = fresh().flat_map(|it| &it.uses).copied().collect();
+        trace.known_uses.retain(|name| !self.map.unchecked_uses.contains(name));
     }
 
     /// The stale ones, and those that may reach a mutant that is yet to be judged.
@@ -57,7 +58,7 @@ impl Needs<'_> {
         let mut chosen: BTreeSet<TestId> = (0..).zip(tests).filter(|(_, it)| it.stale).map(|(id, _)| id).collect();
         let mut declarations = HashSet::new();
         if self.settings.purpose == Purpose::Trace {
-            since_by_unit.extend(self.map.unchecked_units.iter().map(|&unit| (unit, None)));
+            chosen.extend(self.to_check(tests));
         }
         for (index, need) in self.needs(tests) {
             let mutant = &self.codebase.mutants[index];
@@ -86,6 +87,20 @@ impl Needs<'_> {
         Repeats::new(self.to_see_twice(), self.past_visitors(trace, tests))
     }
 
+    /// Quick tests that between them ran and used all that has not been seen twice.
+    fn to_check(&self, tests: &[TracedTest]) -> Vec<TestId> {
+        let (mut units, mut uses) = (self.map.unchecked_units.clone(), self.map.unchecked_uses.clone());
+        let mut chosen: Vec<TestId> = (0..).take(tests.len()).collect();
+        chosen.sort_by(|&one, &other| tests[one as usize].seconds.total_cmp(&tests[other as usize].seconds));
+        chosen.retain(|&test| {
+            let (footprint, left) = (&tests[test as usize].footprint, units.len() + uses.len());
+            footprint.units.iter().for_each(|unit| _ = units.remove(unit));
+            footprint.uses.iter().for_each(|name| _ = uses.remove(name));
+            units.len() + uses.len() < left
+        });
+        chosen
+    }
+
     fn past_visitors(&self, trace: &Trace, tests: &[TestId]) -> Vec<(Probe, TestId)> {
         let mut slowest_first = tests.to_vec();
         slowest_first.sort_by(|&one, &other| trace.test(other).seconds.total_cmp(&trace.test(one).seconds));
@@ -111,7 +126,8 @@ impl Needs<'_> {
         let mutants = self.waiting().filter(is_first_in_a_constant);
         let readers = mutants.flat_map(|mutant| related::impact_of(self.codebase, self.map, mutant).units);
         let probes = readers.map(|unit| self.codebase.unit(unit).probe).collect();
-        Wanted::Probes { probes, keeps_map: self.cache.is_enabled() }
+        let reflections = self.waiting().any(|mutant| mutant.unit.is_none());
+        Wanted::Some { probes, reflections, keeps_map: self.cache.is_enabled() }
     }
 
     /// A survivor has passed the tests that were not traced again, so it is enough to know which of them may reach it.

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use crate::model::codebase::Probe;
-use crate::model::footprint::may_be_kept;
+use crate::model::footprint::{is_input, may_be_kept};
 use crate::model::trace::{TestId, Trace};
 use crate::protocol::journal::Journal;
 
@@ -16,12 +16,14 @@ pub const REPEAT_SECONDS: f64 = 3.0;
 /// Of the traced tests' time: this much may be repeated only for the sake of the map.
 const SHARE_FOR_THE_MAP: f64 = 0.075;
 
-/// What must be seen twice, besides the mutants' own probes and the inputs.
+/// What must be seen twice, besides the mutants' own probes.
 pub enum Wanted {
     Everything,
-    /// `keeps_map` if later runs gain by whatever else is seen.
-    Probes {
+    Some {
         probes: HashSet<Probe>,
+        /// They decide which tests a declaration's mutants face.
+        reflections: bool,
+        /// Later runs gain by whatever else is seen.
         keeps_map: bool,
     },
 }
@@ -61,7 +63,7 @@ impl Repeats {
         missing.retain(|it| it.is_in_doubt(trace));
         let needed = missing.iter().copied().filter(|it| self.is_wanted(it, trace)).collect();
         let mut chosen = self.cover(needed, trace, f64::INFINITY);
-        if matches!(self.wanted, Wanted::Probes { keeps_map: true, .. }) {
+        if matches!(self.wanted, Wanted::Some { keeps_map: true, .. }) {
             chosen.iter().flat_map(|test| &self.candidates[test]).for_each(|it| _ = missing.remove(it));
             let traced_seconds = trace.seconds_of(&Vec::from_iter(self.candidates.keys().copied()));
             chosen.extend(self.cover(missing, trace, REPEAT_SECONDS.max(traced_seconds * SHARE_FOR_THE_MAP)));
@@ -75,10 +77,11 @@ impl Repeats {
 
     fn is_wanted(&self, reached: &Reached, trace: &Trace) -> bool {
         match (reached, &self.wanted) {
-            (Reached::Probe(probe), Wanted::Probes { probes, .. }) => {
+            (_, Wanted::Everything) => true,
+            (Reached::Probe(probe), Wanted::Some { probes, .. }) => {
                 probes.contains(probe) || trace.probes[*probe as usize].watched
             }
-            _ => true,
+            (Reached::Input(name), Wanted::Some { reflections, .. }) => *reflections && !is_input(name),
         }
     }
 
