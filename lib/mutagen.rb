@@ -9,6 +9,7 @@ require_relative "mutagen/version"
 module Mutagen
   {
     CLI: "cli", Core: "core", Engine: "engine", ErrorMessages: "error_messages", Files: "files",
-    Outputs: "outputs", Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling"
+    Outputs: "outputs", Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling",
+    Verification: "verification"
   }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
 end

@@ -11,29 +11,24 @@ module Mutagen
       TimeLimit: "time_limit"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 
-    # Unwinds a run on SIGINT or SIGTERM. Not a StandardError, so that nothing on the way takes it for a failure.
-    class Interrupted < Exception; end # rubocop:disable Lint/InheritException
-
-    # "INT" or "TERM" if the run was cut short.
-    attr_reader :signal
-
     def initialize(project:, settings:, catalog:, err:)
       @project = project
       @settings = settings
       @catalog = catalog
       @progress = Progress.new(err)
       @stopwatch = Stopwatch.new
+      @interruption = Processes::Interruption.new
       @ran_tests = false
     end
+
+    # "INT" or "TERM" if the run was cut short.
+    def signal = @interruption.signal
 
     # `likely_files` are test files to try first. The time limit counts from `started`, a value of `Processes.now`.
     def run(likely_files: [], started: Processes.now)
       @time_limit = TimeLimit.new(@settings.time_limit, started) if @settings.time_limit
       judge(:run, likely_files: likely_files)
     end
-
-    # With none of the shortcuts: each mutant is spliced into a fresh process and faces the whole suite.
-    def verify = judge(:verify)
 
     # Brings the cache's test map up to date.
     def trace = judge(:trace)
@@ -47,8 +42,7 @@ module Mutagen
 
     def judge(purpose, likely_files: [], show_output: false)
       suite = Project::TestSuite.new(@project, @settings)
-      cached = @settings.incremental && purpose != :verify
-      cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: cached)
+      cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental)
       planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, purpose: purpose,
                                                            likely_files: likely_files & suite.files)
       if planner.status[:needs_boot] then run_tests(planner, suite, cache, show_output)
@@ -61,7 +55,7 @@ module Mutagen
       commands = Commands.new(@project, @settings, suite: suite, planner: planner, cache: cache, progress: @progress,
                                                    stopwatch: @stopwatch)
       dispatcher = Dispatcher.new(planner, commands, @settings.jobs)
-      interruptible(-> { commands.close }) do
+      @interruption.guard(-> { close(commands) }) do
         commands.open(show_output: show_output) { dispatcher.call(within: @time_limit&.seconds_for_tests) }
       rescue Dispatcher::OutOfTime
         @out_of_time = true
@@ -69,25 +63,9 @@ module Mutagen
       end
     end
 
-    # Signals stop the block, but never the clean-up.
-    def interruptible(clean_up)
-      running = true
-      previous = %w[INT TERM].to_h { |name| [name, trap(name) { interrupt(name, running) }] }
-      yield
-    rescue Interrupted
-      nil
-    ensure
-      running = false
+    def close(commands)
       @ran_tests = true
-      clean_up.call
-      previous&.each { |name, handler| trap(name, handler) }
-    end
-
-    def interrupt(name, running)
-      return if @signal
-
-      @signal = name
-      raise Interrupted if running
+      commands.close
     end
   end
 end

@@ -23,9 +23,15 @@ module Mutagen
       end
 
       def boot_failed(reason, output)
-        printed = output.lines(chomp: true).last(OUTPUT_LINES_SHOWN).map { |line| "  | #{line[0, 300]}" }
-        error("the project did not boot:", indent(reason, 8), *(["It printed:", *printed] if printed.any?),
+        error("the project did not boot:", indent(reason, 8), *printed(output),
               "Check that its tests run without Mutagen.")
+      end
+
+      def plain_suite_failed(command, outcome, at_first: true)
+        what = outcome.success? ? "ran no tests" : outcome.ending
+        advice = "Name the project's test command with --command, or allow for failing tests with --ignore-failing."
+        advice = "It passed at first, so the failures since prove nothing. Check what the tests need." unless at_first
+        error("with no mutant, `#{command}` #{what} in a copy of the project.", *printed(outcome.output), advice)
       end
 
       def slot_failed(reason, jobs)
@@ -34,6 +40,11 @@ module Mutagen
       end
 
       private
+
+      def printed(output)
+        lines = output.lines(chomp: true).last(OUTPUT_LINES_SHOWN).map { |line| "  | #{line[0, 300]}" }
+        lines.empty? ? [] : ["It printed:", *lines]
+      end
 
       def failing(tests)
         shown = tests.first(TESTS_SHOWN).flat_map { |name, place, why| ["  #{name} (#{place})", indent(why, 4, 4)] }

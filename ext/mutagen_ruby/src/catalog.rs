@@ -88,6 +88,12 @@ impl Catalog {
         })
     }
 
+    /// The path of the mutant's file, and its bytes with the edit.
+    fn edited(ruby: &Ruby, this: &Self, id: String) -> Result<Option<(String, RString)>, Error> {
+        let mut edited = guard(|| Activation::spliced(&this.catalog, &HashSet::from([id])).map_err(usage_error))?;
+        Ok(edited.files.pop().map(|(path, bytes)| (path, ruby.str_from_slice(&bytes))))
+    }
+
     /// The report's files that have since been edited, or that this catalog lacks.
     fn changed_since(&self, report: &Report) -> Vec<String> {
         report.0.borrow().changed_sources(&self.catalog).into_iter().map(String::from).collect()
@@ -95,6 +101,10 @@ impl Catalog {
 
     fn ids(&self) -> Vec<String> {
         self.selected_mutants().map(|mutant| mutant.id.clone()).collect()
+    }
+
+    fn pending_ids(&self) -> Vec<String> {
+        self.selected_mutants().filter(|mutant| mutant.ignored.is_none()).map(|mutant| mutant.id.clone()).collect()
     }
 
     fn any_pending(&self) -> bool {
@@ -127,6 +137,8 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     catalog.define_method("activation", method!(Catalog::activation, 1))?;
     catalog.define_method("changed_since", method!(Catalog::changed_since, 1))?;
     catalog.define_method("ids", method!(Catalog::ids, 0))?;
+    catalog.define_method("edited", method!(Catalog::edited, 1))?;
+    catalog.define_method("pending_ids", method!(Catalog::pending_ids, 0))?;
     catalog.define_method("pending?", method!(Catalog::any_pending, 0))?;
     catalog.define_method("paths", method!(Catalog::paths, 0))?;
     catalog.define_method("unparsed", method!(Catalog::unparsed, 0))?;

@@ -89,9 +89,9 @@ impl Report {
         })
     }
 
-    /// Whether the fresh verdicts agree with these, and the text that lists any that do not.
-    fn compare(&self, fresh: &Self, options: String) -> Result<(bool, String), Error> {
-        guard(|| Ok(self.0.borrow().compare(&fresh.0.borrow(), &from_json(&options)?))).map(|it| (it.agreed, it.text))
+    /// Whether the plain runs agree with these verdicts, and the text that lists any that do not.
+    fn compare(&self, runs: String, options: String) -> Result<(bool, String), Error> {
+        guard(|| Ok(self.0.borrow().compare(&from_json(&runs)?, &from_json(&options)?))).map(|it| (it.agreed, it.text))
     }
 
     /// The whole id of the mutant whose id starts so, if there is just one.
@@ -109,6 +109,10 @@ impl Report {
         let report = self.0.borrow();
         let judged = report.entries().filter(|it| !matches!(it.mutant.status, Status::Ignored | Status::Pending));
         judged.map(|entry| entry.mutant.id.clone()).collect()
+    }
+
+    fn missed_ids(&self) -> Vec<String> {
+        self.0.borrow().entries().filter(|it| it.mutant.undetected()).map(|entry| entry.mutant.id.clone()).collect()
     }
 
     fn paths(&self) -> Vec<String> {
@@ -151,6 +155,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("partial?", method!(Report::is_partial, 0))?;
     report.define_method("test_files_of", method!(Report::test_files_of, 1))?;
     report.define_method("judged_ids", method!(Report::judged_ids, 0))?;
+    report.define_method("missed_ids", method!(Report::missed_ids, 0))?;
     report.define_method("paths", method!(Report::paths, 0))?;
     report.define_method("run_json", method!(Report::run_json, 0))
 }

@@ -22,6 +22,7 @@ module Mutagen
         ["--test-runner", "NAME", :test_runner, "rspec, minitest or test_unit; detected when not given"],
         ["--tests", "GLOB", :tests, "Only these test files; repeatable"],
         ["--test-command", "CMD", :test_command, "Any other test runner, as a command"],
+        ["--command", "CMD", :command, "The project's own test command; detected when not given"],
         ["--no-coverage", nil, :coverage, "Every mutant faces the whole suite"],
         ["--no-incremental", nil, :incremental, "Neither reads nor writes the cache"],
         ["--cache-path", "FILE", :cache_path, "The cache; the default is .mutagen_cache.json"],

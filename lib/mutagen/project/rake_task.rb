@@ -8,7 +8,7 @@ module Mutagen
     class RakeTask
       SCRIPT = File.expand_path("../worker/rake_task.rb", __dir__)
       RAKEFILES = "{Rakefile,rakefile,Rakefile.rb,rakefile.rb,rakelib/*.rake,tasks/*.rake}"
-      NONE = { files: [], load_paths: [], preludes: [] }.freeze
+      NONE = { names: [], files: [], load_paths: [], preludes: [] }.freeze
 
       # Why the Rakefile could not say, or nil.
       attr_reader :failure
@@ -17,6 +17,9 @@ module Mutagen
         @project = project
         @answer = defines_test_task? ? ask : NONE
       end
+
+      # The tasks to ask Rake for.
+      def names = @answer[:names]
 
       # In the order in which it loads them.
       def files = @files ||= @answer[:files].map { @project.relative(_1) }.select { File.file?(@project.path(_1)) }.uniq

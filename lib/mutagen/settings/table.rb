@@ -65,6 +65,7 @@ module Mutagen
 
       config: [nil, :text, :file],
       report: [nil, :text],
+      command: [nil, :text],
       diff: [false, :boolean],
       rerun: [false, :boolean],
       force: [false, :boolean]

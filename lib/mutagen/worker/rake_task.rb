@@ -30,8 +30,11 @@ loads = tasks.map do |task|
   end
 end
 
+# The default task may run a linter too.
+named = root&.name == "default" ? [root, *root.all_prerequisite_tasks].select { _1.actions.any?(&owner) } : [*root]
+
 require "json"
 lists = %i[files load_paths preludes].to_h { |key| [key, loads.flat_map { _1[key] }.uniq] }
-answer.write(JSON.generate(**lists, runs_more: root && !root.actions.all?(&owner)))
+answer.write(JSON.generate(**lists, names: named.map(&:name), runs_more: root && !root.actions.all?(&owner)))
 answer.flush
 exit!(0)

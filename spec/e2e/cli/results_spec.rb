@@ -51,17 +51,6 @@ RSpec.describe "the results of a run" do
     expect(project.mutagen("show", id, "--rerun", "--tests", "spec").stdout).to start_with("Killed")
   end
 
-  it "verifies saved verdicts, lists one that differs, and refuses stale ones" do
-    survivor = by_place(project.mutagen("run").report, "id").fetch("lib/shop.rb:7")
-    expect(project.mutagen("verify", "--sample", "2")).to exit_with(0)
-    project.edit("spec/shop_spec.rb", "discounted(6, 0)", "discounted(7, 1)")
-    result = project.mutagen("verify")
-    expect(result).to exit_with(1)
-    expect(result.stdout).to include(survivor)
-    project.edit("lib/tax.rb", "net + tax", "tax + net")
-    expect(project.mutagen("verify")).to be_refused_with("lib/tax.rb has changed")
-  end
-
   it "fails only on survivors that the baseline lacks, and keeps entries outside a narrowed run" do
     expect(project.mutagen("baseline").stdout).to include("accepts 2 survivors")
     expect(project.mutagen("run")).to exit_with(0)

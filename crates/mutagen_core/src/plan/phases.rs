@@ -145,13 +145,9 @@ impl Planner {
                 self.run.trace = Trace::default();
                 self.next_round()
             }
-            Phase::Booting if !self.run.settings.verifies() => {
-                self.on_all_jobs(Command::StartSlot, Phase::StartingSlots)
-            }
-            Phase::Booting | Phase::StartingSlots if fresh_only => {
-                self.on_all_jobs(Command::StopForks, Phase::StoppingForks)
-            }
-            Phase::Booting | Phase::StartingSlots | Phase::StoppingForks => self.start_tracing(false),
+            Phase::Booting => self.on_all_jobs(Command::StartSlot, Phase::StartingSlots),
+            Phase::StartingSlots if fresh_only => self.on_all_jobs(Command::StopForks, Phase::StoppingForks),
+            Phase::StartingSlots | Phase::StoppingForks => self.start_tracing(false),
             Phase::Tracing(tracing) if tracing.blames_fork() => {
                 self.run.use_fresh_processes("The tests fail after a fork, which ends the threads started at boot");
                 (self.run.trace.traced, self.run.health) = Default::default();

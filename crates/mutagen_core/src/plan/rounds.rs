@@ -28,7 +28,7 @@ impl Run {
             mutants.filter(|(_, judgement)| judgement.is_none()).map(|it| it.0).collect();
         let settings = &self.settings;
         let needs_all = settings.by_command || settings.matrix || !settings.coverage || self.cache.may_be_red();
-        if needs_all || matches!(settings.purpose, Purpose::Verify | Purpose::Trace) {
+        if needs_all || settings.purpose == Purpose::Trace {
             return;
         }
         let (killers, changed) = (&self.ranking.past, self.cache.changed_test_files());

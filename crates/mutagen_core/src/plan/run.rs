@@ -68,7 +68,7 @@ impl Run {
             health: TestHealth::default(),
             ranking: Ranking::new(cache.past_killers()),
             related: Related::default(),
-            fresh_only: settings.verifies(),
+            fresh_only: false,
             boot_threads: false,
             libraries: Vec::new(),
             notices: Vec::new(),

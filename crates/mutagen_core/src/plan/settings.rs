@@ -22,8 +22,6 @@ pub enum LoadTime {
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
     Run,
-    /// Every mutant is spliced, in a fresh process, and faces the whole suite.
-    Verify,
     /// There are no mutants, and the test map is brought up to date.
     Trace,
     /// As a quick run, whatever the cache says.
@@ -56,18 +54,13 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
-    pub fn verifies(&self) -> bool {
-        self.purpose == Purpose::Verify
-    }
-
     /// A survivor need face only the likely tests.
     pub fn is_quick(&self) -> bool {
         self.purpose == Purpose::Rerun || (self.quick && self.purpose == Purpose::Run)
     }
 
     pub fn faces_all_tests(&self, tests: usize) -> bool {
-        self.verifies()
-            || !self.coverage
+        !self.coverage
             || match self.load_time {
                 Some(LoadTime::All) => true,
                 Some(LoadTime::Related) => false,
@@ -75,9 +68,9 @@ impl RunSettings {
             }
     }
 
-    /// A command cannot run one test again, and `verify` uses nothing that repeating would show.
+    /// A command cannot run one test again.
     pub fn repeats_tests(&self) -> bool {
-        !self.by_command && !self.verifies()
+        !self.by_command
     }
 
     pub fn real_path(&self, path: &str) -> String {

@@ -21,6 +21,6 @@ pub use json::LoadError;
 pub use lookup::{Entry, LookupError};
 pub use merge::{MergeError, merge};
 pub use model::{FileReport, Location, MutantReport, Position, Report};
-pub use render::{Comparison, Format, RenderOptions, UnknownFormat};
+pub use render::{Comparison, Format, PlainRuns, RenderOptions, UnknownFormat};
 pub use run_info::{Gate, GatedScore, RunInfo, Sample, Scope, Shard};
 pub use score::Tally;

@@ -38,7 +38,9 @@ module Mutagen
         end
 
         # The status of a command that a signal cut short, or nil.
-        def interrupted = @engine&.signal&.then { |name| 128 + Signal.list.fetch(name) }
+        def interrupted = signal&.then { |name| 128 + Signal.list.fetch(name) }
+
+        def signal = @engine&.signal
 
         # For commands that must not trade exactness for time, whatever the configuration says.
         def exact_settings = settings.with(quick: false, time_limit: nil)

@@ -13,13 +13,22 @@ module Mutagen
             return 0
           end
 
-          fresh = engine_for(catalog, settings_from(saved, :rejudge)).verify
-          agreed, text = saved.compare(fresh, results.render_options)
+          agreed, text = saved.compare(JSON.generate(plain_runs(saved, catalog)), results.render_options)
           console.result(text)
           interrupted || (agreed ? 0 : 1)
         end
 
         private
+
+        def signal = @verification&.signal
+
+        def plain_runs(saved, catalog)
+          chosen = settings_from(saved, :rejudge)
+          @verification = Verification.new(project: project, settings: chosen, catalog: catalog, console: console)
+          failures = @verification.call(saved.missed_ids)
+          { command: @verification.command.to_s, failures: failures,
+            unfinished: catalog.pending_ids.size - failures.size }
+        end
 
         # Only the flag samples here: `sampling` in the configuration has already thinned the report.
         def catalog_of(saved)

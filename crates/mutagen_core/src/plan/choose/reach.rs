@@ -51,7 +51,7 @@ impl Context<'_> {
     /// Whether a mutant that can affect any test faces them all, and not just the related ones.
     pub fn faces_all_tests(&mut self, mutant: &PlannedMutant) -> bool {
         let settings = self.settings;
-        let by_choice = settings.verifies() || !settings.coverage || settings.load_time == Some(LoadTime::All);
+        let by_choice = !settings.coverage || settings.load_time == Some(LoadTime::All);
         self.round == Round::Complete
             && settings.faces_all_tests(self.trace.tests.len())
             && (by_choice || mutant.unit.is_some() || self.is_quick_suite() || !self.related_to(mutant).exact)

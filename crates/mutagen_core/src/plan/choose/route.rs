@@ -41,7 +41,7 @@ impl Context<'_> {
         let reached = probe.in_setup || probe.hit_by_test;
         let load_time = probe.in_setup || (reached && mutant.placement.at_load);
         let reach = match () {
-            () if self.settings.verifies() || (!reached && !self.settings.coverage) => Reach::LeaksState,
+            () if !reached && !self.settings.coverage => Reach::LeaksState,
             () if !reached => Reach::Nowhere,
             () if self.settings.by_command => Reach::Direct,
             () if self.fresh_only || (probe.hit_by_test && self.leaks_state(mutant)) => Reach::LeaksState,

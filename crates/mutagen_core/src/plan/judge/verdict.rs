@@ -38,7 +38,7 @@ impl Verdict {
 
     /// The verdict of a mutant that needs no run.
     pub fn foregone(context: &Context, mutant: &PlannedMutant, route: Route) -> Option<Self> {
-        let skips = context.settings.load_time == Some(LoadTime::Skip) && !context.settings.verifies();
+        let skips = context.settings.load_time == Some(LoadTime::Skip);
         let (status, reason) = match route.reach {
             Reach::Nowhere if context.round == Round::Quick => (Status::NoCoverage, Some("no likely test reaches it")),
             Reach::Nowhere if !context.is_loaded(mutant) => {

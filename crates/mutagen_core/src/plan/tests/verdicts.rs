@@ -104,16 +104,6 @@ fn a_matrix_names_every_killer_even_past_a_crash() {
 }
 
 #[test]
-fn verifying_runs_the_whole_suite_in_fresh_processes() {
-    let mut project = Project::plain(2, [calling(&[]), calling(&[0, 1]).catching(0)]);
-    project.settings.purpose = Purpose::Verify;
-    let run = project.run();
-    assert_eq!(run.statuses(), [Killed, Survived]);
-    assert!(run.tasks.iter().all(|task| task.host == Host::Fresh && task.switches.is_empty()));
-    assert!(run.mutated_runs().iter().all(|tests| *tests == [0, 1]));
-}
-
-#[test]
 fn a_suite_that_needs_a_boot_thread_is_judged_in_fresh_processes() {
     for origin in ["/shop/lib/shop.rb:3", "/gems/pool/lib/pool.rb:3"] {
         let mut project = Project::plain(2, [calling(&[0, 1]).catching(0).with(Quirk::NeedsTheBootThread)]);

@@ -22,7 +22,7 @@ mod words;
 
 use super::lookup::LookupError;
 use super::model::Report;
-pub use comparison::Comparison;
+pub use comparison::{Comparison, PlainRuns};
 pub use options::{Format, RenderOptions, UnknownFormat};
 use view::View;
 
@@ -66,8 +66,7 @@ impl Report {
         Ok(detail::render(&View::of(self), self.find(id)?, options))
     }
 
-    /// Checks this report's verdicts against those of `fresh`, which may hold fewer mutants.
-    pub fn compare(&self, fresh: &Report, options: &RenderOptions) -> Comparison {
-        comparison::compare(&View::of(self), &View::of(fresh), options)
+    pub fn compare(&self, runs: &PlainRuns, options: &RenderOptions) -> Comparison {
+        comparison::compare(&View::of(self), runs, options)
     }
 }

@@ -154,7 +154,8 @@ fn a_mangled_report_is_refused_by_name_or_renders_in_every_format() {
             assert!(report.show(&entry.mutant.id, &PLAIN).is_ok());
         }
         assert_has(&report.listing(true, &PLAIN), " file");
-        assert_has(&report.compare(&original, &PLAIN).text, "Checked");
+        let failures = original.entries().map(|entry| (entry.mutant.id.clone(), None)).collect();
+        assert_has(&report.compare(&PlainRuns { failures, ..PlainRuns::default() }, &PLAIN).text, "Checked");
         assert_eq!(Baseline::default().update(&report).removed, 0);
         assert!(merge(vec![("a".into(), report.clone()), ("b".into(), report)]).is_err());
     });

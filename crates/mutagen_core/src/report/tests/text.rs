@@ -191,19 +191,22 @@ Tests that reach it, nearest first
 
 #[test]
 fn verdicts_differ_only_where_the_plain_suite_could_tell_them_apart() {
-    let saved = Project::with(&[Timeout, NoCoverage, Killed, Killed]).report();
-    let compared = |fresh: &[Status]| saved.compare(&Project::with(fresh).report(), &PLAIN);
+    let saved = Project::with(&[Timeout, NoCoverage, Killed, RuntimeError]).report();
+    let compared = |fails: &[bool], unfinished| {
+        let failure = |(index, fails): (usize, &bool)| (format!("m{index}"), fails.then(|| "1 failed".to_owned()));
+        let failures = fails.iter().enumerate().map(failure).collect();
+        saved.compare(&PlainRuns { command: "rspec".into(), failures, unfinished }, &PLAIN)
+    };
 
-    let same = compared(&[Killed, Survived, Killed]);
+    let same = compared(&[true, false, true], 0);
     assert!(same.agreed);
-    assert_eq!(same.text, "Checked 3 verdicts in fresh processes with the whole suite: all agree.\n");
+    assert_eq!(same.text, "Checked 3 verdicts with `rspec` in copies of the project: all agree.\n");
 
-    let different = compared(&[Killed, Killed, Survived, RuntimeError]);
+    let different = compared(&[true, true, false, true], 0);
     assert!(!different.agreed);
-    assert_has(&different.text, "[statement m2]\n  3 - f(2)\n  3 + nil\n  Saved: Killed\n  Now:   Survived\n");
+    assert_has(&different.text, "  Saved: Not covered\n  Now:   Killed: 1 failed\n");
+    assert_has(&different.text, "m2]\n  3 - f(2)\n  3 + nil\n  Saved: Killed\n  Now:   Survived: the suite passes\n");
     assert_has(&different.text, "3 differ.");
 
-    assert!(!compared(&[Killed, Pending]).agreed);
-    let errors = Project::with(&[RuntimeError]).report();
-    assert!(!errors.compare(&errors, &PLAIN).agreed);
+    assert!(!compared(&[true], 1).agreed);
 }
