@@ -36,15 +36,22 @@ module Mutagen
     # Judges whatever the cache says, starting with those test files, and lets the tests print.
     def rerun(test_files:) = judge(:rerun, likely_files: test_files, show_output: true)
 
+    # The verdicts that stand in the cache. Nothing boots, and the other mutants stay unjudged.
+    def recall = open_planner(:run).first.report(@stopwatch.timings)
+
     def ran_tests? = @ran_tests
 
     private
 
-    def judge(purpose, likely_files: [], show_output: false)
+    def open_planner(purpose, likely_files = [])
       suite = Project::TestSuite.new(@project, @settings)
       cache = CacheFiles.new(@project, @settings, suite, @progress, enabled: @settings.incremental)
-      planner = Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, purpose: purpose,
-                                                           likely_files: likely_files & suite.files)
+      [Planner.new(@project, @settings, @catalog, suite: suite, cache: cache, purpose: purpose,
+                                                  likely_files: likely_files & suite.files), suite, cache]
+    end
+
+    def judge(purpose, likely_files: [], show_output: false)
+      planner, suite, cache = open_planner(purpose, likely_files)
       if planner.status[:needs_boot] then run_tests(planner, suite, cache, show_output)
       elsif purpose != :trace then @progress.reuse(planner.status)
       end

@@ -8,6 +8,9 @@ module Mutagen
       /\A\{\s*(?:"mutagen_cache"|"schemaVersion":\s*"[^"]*",\s*"mutagen"|"state":"\h{16}","key")/,
       /\A\{\s*"\$schema": "\S*sarif.*"name": "Mutagen"/m,
       /\A.{0,512}<meta name="generator" content="Mutagen/m,
+      %r{\A\[\s*(?:\]\s*\z|\{\s*"check_name": "mutagen/)},
+      /\A<\?xml .*\s<testsuites name="Mutagen"/,
+      /\A.+:\d+:\d+: (?:Survived|Not covered|Error): .*\[\h{12}\]/,
       /\A## (?:Mutation score: .*|Mutagen)\r?\n\r?\n\*\*(?:Passed|Failed): /,
       /^\d+ mutants?\b.*\n(?:#{STYLE}Mutation score: .*\n)?#{STYLE}(?:Passed|Failed): .*\n\z/,
       /^#{STYLE}\d+ mutants? in \d+ files?\b.*\n\z/

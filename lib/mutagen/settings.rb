@@ -47,6 +47,11 @@ module Mutagen
 
     def values_for(use) = Settings.names_for(use).to_h { |name| [name, public_send(name)] }
 
+    # As the core takes it. A count of missed mutants does away with the default minimum score.
+    def gate
+      { failUnder: max_survivors && !given?(:fail_under) ? 0.0 : fail_under, score: score, maxSurvivors: max_survivors }
+    end
+
     # The reports, the baseline, the diff and the configuration, as far as they are named.
     def own_files = [*values_for(:file).values, html_output].compact
 

@@ -48,9 +48,15 @@ RSpec.describe Mutagen::CLI do
     }.each do |files, line|
       it "writes `#{line}` for #{files}" do
         project = project_with(files)
-        expect(call(project, "init").stdout).to include("Add .mutagen_cache.json* to .gitignore")
+        expect(call(project, "init").stdout).to include("added .mutagen_cache.json* to .gitignore")
         expect(project.read(".mutagen.yml")).to include("\n#{line}\n", "  - app/**/*.rb\n  - lib/**/*.rb\n")
       end
+    end
+
+    it "adds the cache to .gitignore once, on a line of its own" do
+      project = project_with(".gitignore" => "log\r\ntmp")
+      2.times { call(project, "init", "--force") }
+      expect(project.read(".gitignore")).to eq("log\r\ntmp\r\n.mutagen_cache.json*\r\n")
     end
 
     it "replaces a broken file under the name that it has, if forced" do

@@ -13,6 +13,7 @@ class Browser
   ].freeze
   ESCAPE = "\uE00C"
   ENTER = "\uE007"
+  PAGE_DOWN = "\uE00F"
 
   def initialize
     @profile = Dir.mktmpdir("mutagen-chromium")
@@ -37,6 +38,13 @@ class Browser
   end
 
   def back = post("#{@session}/back")
+  def reload = post("#{@session}/refresh")
+
+  # The page's size, which can be less than a window's least.
+  def resize(width = 1280, height = 800)
+    post("#{@session}/goog/cdp/execute", cmd: "Emulation.setDeviceMetricsOverride",
+                                         params: { width: width, height: height, deviceScaleFactor: 0, mobile: false })
+  end
 
   def click(selector)
     element = post("#{@session}/element", using: "css selector", value: selector).values.first

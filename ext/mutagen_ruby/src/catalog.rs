@@ -43,6 +43,7 @@ impl Catalog {
             let selection: Selection = from_json(&selection)?;
             let selected = selection.apply(&catalog, changes.map(|changes| &changes.0)).map_err(usage_error)?;
             let mut run = RunInfo { shard: selection.shard, sample: selected.sample, ..from_json(&run)? };
+            run.unexamined = selected.unexamined;
             run.settings.insert("selection".into(), selected.digest.to_string().into());
             let (catalog, uncovered) = (Arc::new(catalog), Uncovered::default());
             Ok(Self { catalog, selected: selected.ids, uncovered, run, warnings: selected.warnings })

@@ -32,6 +32,10 @@ impl StoredCache {
             Ok((Self(Cell::new(Some(found))), input_names, outside_files))
         })
     }
+
+    fn missed_ids(document: RString) -> Result<Vec<String>, Error> {
+        guard(|| Ok(Vec::from_iter(Found::read(&bytes(document), b"").missed())))
+    }
 }
 
 impl Planner {
@@ -149,6 +153,7 @@ fn to_json(value: impl Serialize) -> Result<String, Error> {
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     let stored = define_class::<StoredCache>(ruby, core, "StoredCache")?;
     stored.define_singleton_method("read", function!(StoredCache::read, 2))?;
+    stored.define_singleton_method("missed_ids", function!(StoredCache::missed_ids, 1))?;
 
     let planner = define_class::<Planner>(ruby, core, "Planner")?;
     planner.define_singleton_method("new", function!(Planner::new, 7))?;

@@ -10,6 +10,8 @@ module Mutagen
 
       ALL = [
         ["--since", "REF", :since, "Lines changed since the merge base with REF, uncommitted ones too"],
+        ["--changed", nil, :changed, "Lines changed since the repository's default branch"],
+        ["--survivors", nil, :survivors, "Only what earlier runs left as survived or uncovered"],
         ["--in-diff", "FILE", :in_diff, "Lines changed by a unified diff; - is standard input"],
         ["--sample", "AMOUNT", :sample, "A share (25%) or a count (500), the same every time"],
         ["--seed", "N", :seed, "Draws another sample"],
@@ -33,11 +35,12 @@ module Mutagen
         ["--no-quick", nil, :quick, "Exact verdicts, even if the configuration says `quick`"],
         ["--time-limit", "DURATION", :time_limit, "Ends within 90s, 10m or 1h30m, and gates on the mutants judged"],
         ["--fail-under", "N", :fail_under, "Minimum score; the default is 80"],
+        ["--max-survivors", "N", :max_survivors, "Gates on a count of missed mutants, with no default minimum score"],
         ["--score", "KIND", :score, "The score that is gated: all or covered"],
         ["--baseline", "FILE", :baseline, "Accepted survivors; the default is .mutagen-baseline.json"],
         ["--no-baseline", nil, :baseline, "Gates on the score even if there is a baseline"],
         ["--output", "FILE", :output, "Where to write the report"],
-        ["--format", "NAME", :format, "text (the default), json, markdown, github, sarif or html"],
+        ["--format", "NAME", :format, "text (the default), json, markdown, github, sarif, html, short, gitlab or junit"],
         ["--no-annotations", nil, :annotations, "Adds no annotations or step summary under GitHub Actions"],
         ["--report", "FILE", :report, "The saved report; the default is the newest in mutagen-results"],
         ["--diff", nil, :diff, "Shows each edit"],

@@ -25,7 +25,7 @@ module Mutagen
         keep(@settings.html_output, report.render("html", "{}"))
         show(report)
         passed, message = report.gate
-        @console.note(message) if %w[json sarif html].include?(@settings.format)
+        @console.note(message) unless %w[text markdown github].include?(@settings.format)
         return UsageError.new.status if !written && @settings.given?(:output)
 
         passed ? 0 : 1

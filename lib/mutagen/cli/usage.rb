@@ -4,11 +4,13 @@ module Mutagen
   class CLI
     # What a command takes, and its help.
     class Usage
-      SELECTING = %w[--since --in-diff --sample --seed --shard --operator --no-filter --only --skip].freeze
+      SELECTING = %w[
+        --since --changed --in-diff --survivors --sample --seed --shard --operator --no-filter --only --skip
+      ].freeze
       TESTING = %w[--jobs --test-runner --tests --test-command --ignore-failing].freeze
       PLANNING = %w[--no-coverage --no-incremental --cache-path --load-time --matrix].freeze
       HURRYING = %w[--quick --no-quick --time-limit].freeze
-      GATING = %w[--fail-under --score --baseline --no-baseline].freeze
+      GATING = %w[--fail-under --max-survivors --score --baseline --no-baseline].freeze
       PUBLISHING = %w[--output --format --no-annotations].freeze
       COLOR = %w[--color --no-color].freeze
 

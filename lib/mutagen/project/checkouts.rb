@@ -16,6 +16,9 @@ module Mutagen
 
       def untracked = @project.git.untracked + inside.flat_map { |path| untracked_behind(path) }
 
+      # Of any kind, and deleted ones too.
+      def changed = @project.git.changed_files(@base)
+
       # Links that leave the repository.
       def outside = @entrances - inside
 

@@ -2,7 +2,7 @@
 
 module Mutagen
   class Project
-    # The change that `--since` or `--in-diff` names.
+    # The change that `--since`, `--changed` or `--in-diff` names.
     class Diff
       def initialize(project, settings, console)
         @project = project
@@ -10,10 +10,13 @@ module Mutagen
         @console = console
       end
 
-      # The changed lines of those files, or nil if neither flag is given.
+      def since = @since ||= @settings.since || (@project.git.default_branch if @settings.changed)
+
+      # The changed lines of those files, or nil if no such flag is given.
       def changes_in(paths)
-        raise UsageError, "--since and --in-diff both name the changes; give one" if @settings.since && name
-        return changes_since(paths) if @settings.since
+        given = { "--since" => @settings.since, "--changed" => @settings.changed, "--in-diff" => name }.select { _2 }
+        raise UsageError, "#{given.keys.first(2).join(" and ")} both name the changes; give one" if given.size > 1
+        return changes_since(paths) if since
         return unless name
 
         places = { sources: paths, prefix: @project.git.prefix, foreign: true }
@@ -32,12 +35,14 @@ module Mutagen
       end
 
       def changes_since(paths)
-        checkouts = Checkouts.new(@project, @settings.since, paths)
+        checkouts = Checkouts.new(@project, since, paths)
         checkouts.outside.each do |path|
           @console.warning("#{path} leads out of the repository, so --since cannot tell what changed there.")
         end
-        Core::ChangedLines.parse("git's diff", checkouts.diff,
-                                 JSON.generate(sources: paths, untracked: checkouts.untracked))
+        untracked = checkouts.untracked
+        changed = (checkouts.changed + untracked).grep_v(Inputs::Files::OURS) - @settings.own_files
+        places = { sources: paths, untracked: untracked, changed: changed }
+        Core::ChangedLines.parse("git's diff", checkouts.diff, JSON.generate(places))
       end
     end
   end

@@ -31,6 +31,16 @@ module Mutagen
         run(*DIFF, "--src-prefix=a/#{under}", "--dst-prefix=b/#{under}", commit, "--", *patterns)
       end
 
+      def changed_files(commit) = run(*DIFF.grep_v(/unified/), "--name-only", "-z", commit, "--").scrub.split("\0")
+
+      # A clone knows its remote's. One that CI has made, or a repository with no remote, has only the usual names.
+      def default_branch
+        named = attempt("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")&.chomp
+        usual = %w[main master trunk].then { |names| names.map { "origin/#{_1}" } + names }
+        [*named, *usual].find { |name| attempt("rev-parse", "--verify", "--quiet", "#{name}^{commit}") } or
+          raise UsageError, "--changed: git knows no default branch here. Fetch it, or name it with --since."
+      end
+
       def untracked = run("ls-files", "--others", "--exclude-standard", "-z").scrub.split("\0")
 
       def ignored(files)

@@ -4,18 +4,18 @@ module Mutagen
   class Project
     # What a report records of how its run was asked for. `merge` compares it, so nothing here depends on the machine.
     class RunInfo
-      def initialize(project, settings, targets)
+      def initialize(project, settings, targets, since)
         @project = project
         @settings = settings
         @targets = targets
+        @since = since
       end
 
       def to_h(mutation)
         {
           settings: { **@settings.values_for(:merge), **mutation, project: @project.digest },
           narrowed: [*narrowed_mutants, *only("the tests in", @settings.tests)],
-          scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix,
-          gate: { failUnder: @settings.fail_under, score: @settings.score }
+          scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix, gate: @settings.gate
         }
       end
 
@@ -23,8 +23,9 @@ module Mutagen
 
       def narrowed_mutants
         [
-          *only("lines changed since", [*@settings.since]), *("only lines changed by a diff" if @settings.in_diff),
+          *only("lines changed since", [*@since]), *("only lines changed by a diff" if @settings.in_diff),
           *only("the lines", @targets.lines.flat_map { |path, all| all.map { "#{path}:#{_1.uniq.join("-")}" } }),
+          *("only what earlier runs missed" if @settings.survivors),
           *only("subjects that match", @settings.only),
           *("no subjects that match #{@settings.skip.join(", ")}" if @settings.skip.any?)
         ]

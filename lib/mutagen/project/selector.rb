@@ -17,8 +17,8 @@ module Mutagen
       def select(arguments, judging: false)
         targets = Targets.new(@project, arguments)
         changes = @diff.changes_in(targets.paths)
-        selection = { lines: targets.lines, **@settings.values_for(:selection) }
-        run = RunInfo.new(@project, @settings, targets).to_h(mutation)
+        selection = { lines: targets.lines, ids: (missed_ids if @settings.survivors), **@settings.values_for(:selection) }
+        run = RunInfo.new(@project, @settings, targets, @diff.since).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
         refuse_unparsed(catalog)
         catalog = without_uncovered(catalog) if judging && @settings.coverage == "simplecov"
@@ -53,6 +53,16 @@ module Mutagen
 
       # Sorted, so that shards agree whatever order each was given.
       def mutation = { rails: @project.rails?, **@settings.values_for(:mutation).transform_values(&:sort) }
+
+      # The cache does not keep what a quick run found, and there may be none.
+      def missed_ids
+        saved = SavedReports.new(@settings).latest
+        cache = @project.path(@settings.cache_path).then { |path| path if @settings.incremental && File.file?(path) }
+        raise UsageError, "--survivors found no earlier run. Run `mutagen run` first." unless saved || cache
+
+        cached = cache ? Core::StoredCache.missed_ids(Files.read(cache, "the cache")) : []
+        saved ? (cached - saved.judged_ids) | saved.missed_ids : cached
+      end
 
       def each_search(ids)
         yield build(@project.source_paths, mutation, { ids: ids })

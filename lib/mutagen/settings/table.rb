@@ -28,11 +28,13 @@ module Mutagen
       skip_subjects: [[], :list, :mutation, :merge],
 
       since: [nil, :text],
+      changed: [false, :boolean],
+      survivors: [false, :boolean],
       in_diff: [nil, :text, :file],
       only: [[], :list, :selection],
       skip: [[], :list, :selection],
       sample: [nil, :amount, :selection],
-      seed: [0, :seed, :selection],
+      seed: [0, :whole_number, :selection],
       shard: [nil, :shard, :selection],
 
       test_runner: [nil, :test_runner, *verdicts, :map, :rejudge],
@@ -56,10 +58,11 @@ module Mutagen
       cache_path: [".mutagen_cache.json", :text],
 
       fail_under: [80.0, :percentage],
+      max_survivors: [nil, :whole_number],
       score: ["all", [:choice, %w[all covered]]],
       baseline: [nil, :text, :file],
       output: [nil, :text, :file],
-      format: ["text", [:choice, %w[text json markdown github sarif html]]],
+      format: ["text", [:choice, %w[text json markdown github sarif html short gitlab junit]]],
       color: [nil, :boolean],
       annotations: [true, :boolean],
 

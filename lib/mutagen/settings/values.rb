@@ -47,7 +47,7 @@ module Mutagen
           count(typed) || invalid("`auto` or a number from 1", typed)
         end
 
-        def seed(typed)
+        def whole_number(typed)
           number = word(typed)[/\A\d+\z/]&.to_i
           number && number.bit_length <= 64 ? number : invalid("a whole number from 0", typed)
         end

@@ -131,6 +131,7 @@ impl Format1 {
         };
         map.tests.sort_by(|one, other| one.key.cmp(&other.key));
         let stored = Stored {
+            missed: Default::default(),
             generation: self.generation,
             snapshot,
             inputs: today.1.clone(),

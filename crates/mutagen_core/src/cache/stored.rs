@@ -1,6 +1,6 @@
 //! The cache's two files: one JSON document, and a log of the verdicts reached since it was written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub struct Stored {
     pub notices: Vec<String>,
     pub entries: BTreeMap<Digest, Entry>,
     pub killers: PastKillers,
+    /// The ids of the mutants whose last verdict was a miss, whether or not it still stands.
+    #[serde(default)]
+    pub missed: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]

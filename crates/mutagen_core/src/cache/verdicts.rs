@@ -14,7 +14,7 @@ use super::update::Loss;
 use super::update::bring_up_to_date;
 use crate::digest::Digest;
 use crate::model::codebase::{Codebase, PlannedMutant};
-use crate::model::findings::Judgement;
+use crate::model::findings::{Judgement, Status};
 use crate::model::footprint::{Footprint, is_input};
 use crate::model::test_map::TestMap;
 use crate::model::trace::PastKillers;
@@ -67,6 +67,10 @@ impl Found {
         let current = Stored::read(document, log).map(|current| Self::Current(Box::new(current)));
         let old = || Format1::read(document, log).map(|old| Self::Old(Box::new(old)));
         current.or_else(old).unwrap_or(Self::Nothing("the cache is damaged or from a newer Mutagen"))
+    }
+
+    pub fn missed(self) -> BTreeSet<String> {
+        if let Self::Current(current) = self { current.0.missed } else { BTreeSet::new() }
     }
 
     pub fn input_names(&self) -> Vec<String> {
@@ -200,6 +204,10 @@ impl Cache {
         if !self.enabled {
             return;
         }
+        match judgement.status {
+            Status::Survived | Status::NoCoverage => self.stored.missed.insert(mutant.id.clone()),
+            _ => self.stored.missed.remove(&mutant.id),
+        };
         let mut footprint = used;
         footprint.add(&Footprint::of(mutant.unit.into_iter().collect(), []));
         // It ran only the changed tests, so what the others ran still counts.

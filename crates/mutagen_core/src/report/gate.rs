@@ -35,6 +35,18 @@ impl Gate {
         }
     }
 
+    /// A minimum score holds as well, if one was asked for.
+    fn judge_count(&self, tally: &Tally, most: usize) -> GateOutcome {
+        let missed = tally.survived + tally.errors + if self.score == GatedScore::All { tally.no_coverage } else { 0 };
+        let missed_mutants =
+            if missed == 1 { "1 mutant was missed".into() } else { format!("{missed} mutants were missed") };
+        match self.judge_score(tally) {
+            _ if missed > most => failed(format!("{missed_mutants}, and the most allowed is {most}")),
+            by_score if !by_score.passed => by_score,
+            _ => passed(format!("{missed_mutants}, and the most allowed is {most}")),
+        }
+    }
+
     /// `tally` leaves out the accepted mutants, so past the new survivors only errors can lower its score.
     fn judge_against_baseline(&self, tally: &Tally, accepted: usize) -> GateOutcome {
         let new = tally.survived + if self.score == GatedScore::All { tally.no_coverage } else { 0 };
@@ -71,11 +83,12 @@ impl Report {
 
     fn gate_judged(&self, all: &Tally) -> GateOutcome {
         let gate = self.mutagen.run.gate;
-        if self.mutagen.baseline.is_none() || all.judged() == 0 {
-            return gate.judge_score(all);
-        }
         let rest = Tally::of(self.entries().map(|entry| entry.mutant).filter(|mutant| !mutant.mutagen.accepted));
-        gate.judge_against_baseline(&rest, all.judged() - rest.judged())
+        match gate.max_survivors {
+            Some(most) if rest.judged() > 0 => gate.judge_count(&rest, most),
+            _ if self.mutagen.baseline.is_none() || all.judged() == 0 => gate.judge_score(all),
+            _ => gate.judge_against_baseline(&rest, all.judged() - rest.judged()),
+        }
     }
 }
 

@@ -15,6 +15,9 @@ pub struct RunInfo {
     pub sample: Option<Sample>,
     /// Phrases such as "only lines changed since main", for all but the shard and the sample.
     pub narrowed: Vec<String>,
+    /// Sentences about the parts of a change that have no mutant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unexamined: Vec<String>,
     pub scope: Scope,
     /// The project's folder within its git repository.
     pub prefix: String,
@@ -46,6 +49,9 @@ pub enum Scope {
 pub struct Gate {
     pub fail_under: f64,
     pub score: GatedScore,
+    /// How many missed mutants it allows, besides those that the baseline accepts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_survivors: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +64,6 @@ pub enum GatedScore {
 
 impl Default for Gate {
     fn default() -> Self {
-        Self { fail_under: 80.0, score: GatedScore::All }
+        Self { fail_under: 80.0, score: GatedScore::All, max_survivors: None }
     }
 }

@@ -13,7 +13,7 @@ module Mutagen
 
           path = existing || Settings::CONFIG_FILES.first
           Files.write!(path, content)
-          console.result("Wrote #{path}. Add #{settings.cache_path}* to .gitignore, then try `mutagen run`.")
+          console.result("Wrote #{path}#{", and added #{ignored} to .gitignore" if ignore_cache}. Try `mutagen run`.")
           0
         end
 
@@ -21,6 +21,18 @@ module Mutagen
 
         # The file that is being replaced may be broken.
         def settings = @settings ||= Settings.new
+
+        def ignored = "#{settings.cache_path}*"
+
+        # False if git ignores it already.
+        def ignore_cache
+          old = File.exist?(".gitignore") ? Files.read(".gitignore") : ""
+          return false if old.split.include?(ignored) || project.git.ignored([settings.cache_path]).any?
+
+          line_end = old.include?("\r\n") ? "\r\n" : "\n"
+          Files.write!(".gitignore", [old, (line_end if old.match?(/[^\n]\z/n)), ignored, line_end].join)
+          true
+        end
 
         def content
           <<~YAML

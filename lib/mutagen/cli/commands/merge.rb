@@ -39,9 +39,11 @@ module Mutagen
 
         # With no checkout, the shards know the project's gate. A minimum of 0 there only left the gate to the merge.
         def gate_of(report)
-          minimum, score = JSON.parse(report.run_json)["gate"].values_at("failUnder", "score")
-          { failUnder: settings.given?(:fail_under) || minimum.zero? ? settings.fail_under : minimum,
-            score: settings.given?(:score) ? settings.score : score }
+          saved = JSON.parse(report.run_json)["gate"]
+          inherited = { fail_under: saved["failUnder"].nonzero?, score: saved["score"],
+                        max_survivors: saved["maxSurvivors"] }.compact
+          inherited.delete(:fail_under) if settings.given?(:max_survivors)
+          settings.with(**inherited.reject { |name, _| settings.given?(name) }).gate
         end
       end
     end

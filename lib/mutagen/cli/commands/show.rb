@@ -3,7 +3,7 @@
 module Mutagen
   class CLI
     module Commands
-      # Prints one mutant: from the saved report if it is there, or else from the code.
+      # Prints one mutant: from the saved report if it is there, or else from the code and the cache.
       class Show < Command
         def call
           wanted = one_argument("id") or raise UsageError, "name a mutant: `mutagen show ID`. Reports print the ids."
@@ -19,7 +19,9 @@ module Mutagen
           return saved if saved&.find(id) && !settings.rerun
 
           catalog = selector.find([id])
-          settings.rerun && catalog.pending? ? rerun(catalog, id, saved) : catalog.report
+          return catalog.report unless catalog.pending? && (settings.rerun || File.file?(settings.cache_path))
+
+          settings.rerun ? rerun(catalog, id, saved) : engine_for(catalog, settings_from(saved, :rejudge, :rerun)).recall
         end
 
         def rerun(catalog, id, saved)

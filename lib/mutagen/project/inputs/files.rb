@@ -13,8 +13,9 @@ module Mutagen
         NOT_WALKED = %r{\Avendor/bundle\z|(?:\A|/)(?:node_modules|\.git|\.DS_Store)\z}
         # Reports and caches that earlier runs were told to put elsewhere.
         OUR_OUTPUT = Regexp.union(/\A\{\s*"(?:schemaVersion|mutagen_cache|\$schema": "\S*sarif\S*)"/,
-                                  /\A## Mutation score: /, '<meta name="generator" content="Mutagen')
-        OUTPUT_ENDINGS = %w[.json .html .md .sarif].freeze
+                                  /\A## Mutation score: /, '<meta name="generator" content="Mutagen',
+                                  '"check_name": "mutagen/', '<testsuites name="Mutagen"')
+        OUTPUT_ENDINGS = %w[.json .html .md .sarif .xml].freeze
         LARGEST_READ = 64 << 20
 
         def initialize(project, outputs, test_files)

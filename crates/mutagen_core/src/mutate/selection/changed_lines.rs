@@ -28,12 +28,18 @@ pub struct DiffPaths {
     pub foreign: bool,
     /// Files that are new as a whole.
     pub untracked: HashSet<String>,
+    /// Files that changed, though the diff may leave them out.
+    pub changed: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ChangedLines {
     edited: BTreeMap<String, Vec<FileChange>>,
     untracked: BTreeSet<String>,
+    /// Changed files that are not among the sources, or are gone.
+    pub(super) others: BTreeSet<String>,
+    /// Where lines of a source went with nothing in their place: `path:line`, and the first of them.
+    pub(super) deletions: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +71,8 @@ impl ChangedLines {
 
     fn parse_trimmed(text: &str, paths: &DiffPaths) -> Result<Self, DiffError> {
         let untracked = paths.untracked.intersection(&paths.sources).cloned().collect();
-        let mut changes = Self { untracked, ..Self::default() };
+        let others = paths.changed.iter().filter(|path| !paths.sources.contains(*path)).cloned().collect();
+        let mut changes = Self { untracked, others, ..Self::default() };
         if text.trim().is_empty() {
             return Ok(changes);
         }
@@ -80,8 +87,14 @@ impl ChangedLines {
                 return Err(DiffError::Malformed("a hunk changes no whole line, as with --word-diff".into()));
             }
             let lines = new_lines(patch);
-            let Some(name) = new_name(file.operation()).map(String::from_utf8_lossy) else { continue };
-            if let Some((path, guessed)) = paths.locate(&name).filter(|_| lines.iter().any(|line| line.added)) {
+            let name = String::from_utf8_lossy(name_of(file.operation()));
+            let is_gone = matches!(file.operation(), FileOperation::Delete(_));
+            let Some((path, guessed)) = paths.locate(&name).filter(|_| !is_gone) else {
+                changes.others.extend(paths.within_project(&name).next().map(String::from));
+                continue;
+            };
+            changes.deletions.extend(deletions(patch).into_iter().map(|(line, text)| (format!("{path}:{line}"), text)));
+            if lines.iter().any(|line| line.added) {
                 changes.edited.entry(path).or_default().push(FileChange { name: name.into(), lines, guessed });
             }
         }
@@ -127,25 +140,46 @@ impl ChangedLines {
 impl DiffPaths {
     /// The source that a diff's name stands for, and whether that is a guess.
     fn locate(&self, name: &str) -> Option<(String, bool)> {
-        // Git's `b/` has other letters under diff.mnemonicPrefix, and is absent under diff.noprefix.
-        let unlettered = name.split_once('/').filter(|(letter, _)| letter.len() == 1).map(|(_, rest)| rest);
-        let mut exact = unlettered.into_iter().chain([name]).filter_map(|name| name.strip_prefix(&self.prefix));
-        if let Some(path) = exact.find(|path| self.sources.contains(*path)) {
+        if let Some(path) = self.within_project(name).find(|path| self.sources.contains(*path)) {
             return Some((path.into(), false));
         }
         let mut endings = [name].into_iter().chain(name.match_indices('/').map(|(slash, _)| &name[slash + 1..]));
         endings.find(|path| self.foreign && self.sources.contains(*path)).map(|path| (path.into(), true))
     }
+
+    /// The likelier first. Git's `b/` has other letters under diff.mnemonicPrefix, and is absent under diff.noprefix.
+    fn within_project<'name>(&self, name: &'name str) -> impl Iterator<Item = &'name str> {
+        let unlettered = name.split_once('/').filter(|(letter, _)| letter.len() == 1).map(|(_, rest)| rest);
+        unlettered.into_iter().chain([name]).filter_map(|name| name.strip_prefix(&self.prefix))
+    }
 }
 
-fn new_name<'a>(operation: &'a FileOperation<'_, [u8]>) -> Option<&'a [u8]> {
+fn name_of<'a>(operation: &'a FileOperation<'_, [u8]>) -> &'a [u8] {
     match operation {
-        FileOperation::Delete(_) => None,
-        FileOperation::Create(name)
+        FileOperation::Delete(name)
+        | FileOperation::Create(name)
         | FileOperation::Modify { modified: name, .. }
         | FileOperation::Rename { to: name, .. }
-        | FileOperation::Copy { to: name, .. } => Some(name),
+        | FileOperation::Copy { to: name, .. } => name,
     }
+}
+
+/// For each run of changed lines that only deletes: the line before it in the new file, and its first line of code.
+fn deletions(patch: &Patch<'_, [u8]>) -> Vec<(usize, String)> {
+    let mut found = Vec::new();
+    for hunk in patch.hunks() {
+        // An empty range starts at the line before it.
+        let mut before = hunk.new_range().start().saturating_sub(usize::from(!hunk.new_range().is_empty()));
+        let is_context = |line: &Line<[u8]>| matches!(line, Line::Context(_));
+        for run in hunk.lines().chunk_by(|one, other| is_context(one) == is_context(other)) {
+            let deleted = run.iter().filter_map(|line| if let Line::Delete(text) = line { Some(text) } else { None });
+            let deleted: Vec<String> = deleted.map(|text| comparable(&String::from_utf8_lossy(text)).into()).collect();
+            let code = deleted.iter().find(|text| !text.is_empty() && !text.starts_with('#'));
+            found.extend(code.filter(|_| deleted.len() == run.len()).map(|code| (before.max(1), code.clone())));
+            before += run.len() - deleted.len();
+        }
+    }
+    found
 }
 
 fn new_lines(patch: &Patch<'_, [u8]>) -> Vec<NewLine> {

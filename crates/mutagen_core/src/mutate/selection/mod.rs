@@ -7,6 +7,7 @@ mod coverage;
 mod draw;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unexamined;
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,6 +44,8 @@ pub struct Selected {
     /// Of the ids before sharding: the shards of one run agree on it.
     pub digest: Digest,
     pub warnings: Vec<String>,
+    /// Sentences about the parts of the change that have no mutant.
+    pub unexamined: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,8 +59,13 @@ impl Selection {
     pub fn apply(&self, catalog: &Catalog, changes: Option<&ChangedLines>) -> Result<Selected, PatternError> {
         let (only, skip) = (patterns("--only", &self.only)?, patterns("--skip", &self.skip)?);
         let mut warnings = Vec::new();
-        let mut mutants: Vec<_> =
-            catalog.files.iter().flat_map(|file| self.on_wanted_lines(file, changes, &mut warnings)).collect();
+        let (mut mutants, mut mutated) = (Vec::new(), HashSet::new());
+        for file in &catalog.files {
+            let wanted = self.on_wanted_lines(file, changes, &mut warnings);
+            mutated.extend(wanted.iter().any(|mutant| mutant.ignored.is_none()).then_some(file.source.path.as_str()));
+            mutants.extend(wanted);
+        }
+        let unexamined = changes.map(|changes| unexamined::sentences(changes, catalog, &mutated)).unwrap_or_default();
 
         let subjects = || catalog.files.iter().flat_map(|file| &file.mutants).map(|mutant| &mutant.subject);
         let idle = only.iter().filter(|pattern| changes.is_none() && !subjects().any(|name| pattern.is_match(name)));
@@ -72,7 +80,13 @@ impl Selection {
         let sample = self.sample.and_then(|amount| draw::sample(&mut mutants, amount, self.seed));
         let digest = Digest::of_parts(mutants.iter().map(|mutant| &mutant.id));
         mutants.retain(|mutant| self.shard.is_none_or(|shard| draw::belongs_to(shard, &mutant.id)));
-        Ok(Selected { ids: mutants.iter().map(|mutant| mutant.id.clone()).collect(), sample, digest, warnings })
+        Ok(Selected {
+            ids: mutants.iter().map(|mutant| mutant.id.clone()).collect(),
+            sample,
+            digest,
+            warnings,
+            unexamined,
+        })
     }
 
     fn on_wanted_lines<'a>(

@@ -2,7 +2,7 @@
 
 use super::project::{Effect, Kind, Project, Quirk, calling};
 use crate::model::findings::Status::{Ignored, Killed, NoCoverage, Survived, Timeout};
-use crate::plan::settings::{LoadTime, Purpose};
+use crate::plan::settings::LoadTime;
 use crate::protocol::command::CannotJudge;
 use crate::protocol::task::Host;
 

@@ -29,3 +29,10 @@ pub fn commands(output: &str) -> String {
 pub fn commands_in_json(json: String) -> String {
     if json.contains("##[") { json.replace("##[", "#\\u0023[") } else { json }
 }
+
+/// Both can only be in text, where XML has other spellings.
+pub fn commands_in_xml(xml: &str) -> String {
+    let line =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen(':', "&#58;", 1) } else { line.into() };
+    xml.split_inclusive('\n').map(line).collect::<String>().replace("##[", "#&#35;[")
+}

@@ -1,9 +1,13 @@
 //! Says in plain words why a mutant got its verdict. Code in these sentences is between backticks.
 
+use std::collections::HashSet;
+
+use super::advice;
+use super::methods::Finding;
 use super::view::View;
 use super::words::{clip, count};
 use crate::model::findings::Status;
-use crate::model::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY};
+use crate::model::observation::{EFFECTIVE, EQUAL, FALSY, GREATER, Inputs, LESS, OPAQUE, Observation, TRUTHY, Watched};
 use crate::report::lookup::Entry;
 use crate::report::model::MutantReport;
 
@@ -31,16 +35,34 @@ pub fn why(view: &View, entry: Entry) -> String {
     let sentence = match mutant.status {
         Status::Survived => {
             let observed = mutant.mutagen.observation.as_ref().and_then(|it| observed(it, &expression(view, entry)));
-            return observed.unwrap_or_else(|| unobserved(mutant));
+            let lines = view.lines(entry.path);
+            return observed.unwrap_or_else(|| unobserved(mutant, &lines.text[lines.range(mutant.location)]));
         }
         Status::Killed => "The tests fail with this edit, and pass without it.",
         Status::Timeout => "With this edit the tests ran past a limit on time, loops or memory. That counts as caught.",
-        Status::NoCoverage => "No test reaches this code.",
+        Status::NoCoverage => "No test reaches this code. Write one that does, unless nothing needs it.",
         Status::RuntimeError => "Mutagen could not judge this mutant. It counts against the score.",
         Status::Ignored => "This mutant is left out, and does not count toward the score.",
         Status::Pending => "This mutant has not been judged. `mutagen run FILE:LINE` judges it.",
     };
     sentence.into()
+}
+
+/// Introduces a finding's other mutants.
+pub fn others(finding: &Finding) -> String {
+    let edits = count(finding.others.len(), "more edit");
+    if finding.is_whole_method() {
+        format!("The tests miss {edits} in this method. Start with this one.")
+    } else {
+        format!("The tests miss {edits} in this statement:")
+    }
+}
+
+/// Those that are worth listing, each with its explanation unless that has been given.
+pub fn each_other<'a>(view: &View, finding: &Finding<'a>) -> Vec<(Entry<'a>, Option<String>)> {
+    let mut given = HashSet::from([why(view, finding.lead)]);
+    let listed = finding.others.iter().filter(|_| !finding.is_whole_method());
+    listed.map(|&entry| (entry, Some(why(view, entry)).filter(|why| given.insert(why.clone())))).collect()
 }
 
 /// `None` if operands that the probes could not compare leave it open whether the value changed.
@@ -49,34 +71,36 @@ fn observed(observation: &Observation, expression: &str) -> Option<String> {
     let seen = seen(&observation.operands, expression);
     if observation.inputs & telling != 0 {
         let supplied = inputs(observation.inputs & telling, " and with ");
-        Some(format!(
-            "`{expression}` was reached with {supplied}{seen}. \
-             The value changed and no assertion noticed: assert on what depends on it."
-        ))
+        let advice = match observation.infection.watched {
+            Watched::Condition => advice::for_idle_condition(),
+            Watched::Comparison if telling == EQUAL => {
+                "Assert on the result for that input. If it is the same either way, no test can tell.".into()
+            }
+            Watched::Comparison => advice::for_idle_condition(),
+            Watched::Arithmetic => "The value changed and no assertion noticed: assert on what depends on it.".into(),
+        };
+        Some(format!("`{expression}` was reached with {supplied}{seen}. {advice}"))
     } else if observation.inputs != 0 && observation.inputs & OPAQUE == 0 && telling != 0 {
         let missing = inputs(telling, " or with ");
+        let is_condition = observation.infection.watched == Watched::Condition;
+        let otherwise = if is_condition { " If none can, the condition is redundant." } else { "" };
         Some(format!(
             "`{expression}` was never reached with {missing}{seen}. \
-             The tests never supplied the input: add a test that does."
+             The tests never supplied the input: add a test that does.{otherwise}"
         ))
     } else {
         None
     }
 }
 
-fn unobserved(mutant: &MutantReport) -> String {
+fn unobserved(mutant: &MutantReport, original: &str) -> String {
     let tests = match mutant.tests_completed {
         0 => "The tests pass".into(),
         1 => "1 test ran and passed".into(),
         number => format!("{} ran and passed", count(number as usize, "test")),
     };
-    if replaces_whole_body(mutant) {
-        format!("{tests} without this method's body. Assert on what it returns or does.")
-    } else if mutant.load_time {
-        format!("This code runs while the project loads. {tests} with the edit: none depends on what it changes.")
-    } else {
-        format!("{tests} with the edit. Either none asserts on what it changes, or none has an input where it matters.")
-    }
+    let how = if replaces_whole_body(mutant) { "without this method's body" } else { "with the edit" };
+    format!("{tests} {how}. {}", advice::for_edit(mutant, original))
 }
 
 fn inputs(mut set: Inputs, joint: &str) -> String {

@@ -1,6 +1,9 @@
 //! Annotations, as workflow commands of GitHub Actions.
 
+use std::collections::HashSet;
+
 use super::excerpt::{self, BRIEF};
+use super::methods::Finding;
 use super::view::View;
 use super::words::{clip, count, verdict};
 use super::{escape, explain, methods};
@@ -17,11 +20,14 @@ const TITLE_LENGTH: usize = 120;
 const NEAREST_TESTS: usize = 3;
 
 pub fn annotations(view: &View) -> String {
-    let entries = methods::ranked(view.report);
-    let mut commands: String = entries.iter().take(ANNOTATIONS).map(|entry| annotation(view, *entry)).collect();
-    if entries.len() > ANNOTATIONS {
-        let more = count(entries.len() - ANNOTATIONS, "more mutant");
-        let message = format!("{more} went unnoticed than GitHub can annotate. The job summary lists them.");
+    let mut findings = methods::ranked(view);
+    // A line may hold uncovered mutants beside survivors, or two short methods.
+    let mut lines = HashSet::new();
+    findings.retain(|Finding { lead, .. }| lines.insert((lead.path, lead.mutant.location.start.line)));
+    let mut commands: String = findings.iter().take(ANNOTATIONS).map(|finding| annotation(view, finding)).collect();
+    if findings.len() > ANNOTATIONS {
+        let more = count(findings.len() - ANNOTATIONS, "more place");
+        let message = format!("The tests miss edits in {more} than GitHub can annotate. The job summary lists them.");
         commands += &command("notice", &[("title", "Mutagen".into())], &message);
     }
     let outcome = view.report.gate();
@@ -33,18 +39,22 @@ pub fn annotations(view: &View) -> String {
     commands
 }
 
-/// What was changed, why no test noticed, and where to add one. The diff is last, in case the end is cut off.
-pub fn message(view: &View, entry: Entry) -> String {
-    let mutant = entry.mutant;
+/// What was changed, why no test noticed, and where to add one. That comes first, in case the end is cut off.
+pub fn message(view: &View, finding: &Finding) -> String {
+    let (entry, mutant) = (finding.lead, finding.lead.mutant);
     let mut lines = vec![format!("In {}, {} (mutant {}).", mutant.mutagen.subject, mutant.description, mutant.id)];
     lines.push(explain::why(view, entry));
     lines.extend(mutant.status_reason.clone());
     lines.extend(view.tests(&mutant.covered_by).take(NEAREST_TESTS).map(|test| format!("Reached by {test}")));
     lines.extend(excerpt::plain(&excerpt::rows(view.lines(entry.path), mutant, BRIEF)));
+    lines.extend((!finding.others.is_empty()).then(|| explain::others(finding)));
+    let others = explain::each_other(view, finding).into_iter();
+    lines.extend(others.map(|(Entry { mutant, .. }, _)| format!("{} (mutant {})", mutant.description, mutant.id)));
     clip(&lines.iter().map(|line| escape::controls(line)).collect::<Vec<_>>().join("\n"), MESSAGE_LENGTH)
 }
 
-fn annotation(view: &View, entry: Entry) -> String {
+fn annotation(view: &View, finding: &Finding) -> String {
+    let entry = finding.lead;
     let Location { start, end } = entry.mutant.location;
     let file = view.repository_path(entry.path);
     let mut properties = vec![("file", file), ("line", start.line.to_string()), ("endLine", end.line.to_string())];
@@ -53,7 +63,7 @@ fn annotation(view: &View, entry: Entry) -> String {
     }
     let title = format!("{}: {}", verdict(entry.mutant.status), entry.mutant.mutagen.subject);
     properties.push(("title", clip(&title, TITLE_LENGTH)));
-    command("warning", &properties, &message(view, entry))
+    command("warning", &properties, &message(view, finding))
 }
 
 fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {

@@ -1,7 +1,7 @@
 //! The report in GitHub's Markdown, for a step summary or a comment.
 
 use super::excerpt::{self, BRIEF};
-use super::methods::{self, Method};
+use super::methods::{self, Finding, Method};
 use super::view::View;
 use super::words::{clip, count};
 use super::{escape, explain, matrix, overview};
@@ -9,6 +9,7 @@ use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 
 const NEAREST_TESTS: usize = 3;
+const OTHER_EDITS: usize = 20;
 const SENTENCE_LENGTH: usize = 500;
 /// Kept free for the headings and "more" lines of all sections.
 const FRAME_BYTES: usize = 4096;
@@ -47,7 +48,8 @@ pub fn render(view: &View, limit: usize) -> String {
     let survivors = methods::survivors(report);
     let title = if report.mutagen.baseline.is_some() { "New survivors" } else { "Survivors" };
     let head = format!("\n### {title} ({})\n", methods::total(&survivors));
-    page.section(&head, survivors.iter().flat_map(|method| survivors_of(view, method)));
+    let findings = survivors.iter().zip(methods::findings(view, &survivors));
+    page.section(&head, findings.flat_map(|(method, findings)| survivors_of(view, method, findings)));
 
     let uncovered = methods::uncovered(report);
     let head = format!("\n### Not covered ({})\n\n", methods::total(&uncovered));
@@ -75,18 +77,27 @@ pub fn render(view: &View, limit: usize) -> String {
     page.text
 }
 
-fn survivors_of(view: &View, method: &Method) -> impl Iterator<Item = String> {
+fn survivors_of(view: &View, method: &Method, findings: Vec<Finding>) -> impl Iterator<Item = String> {
     let alarm = if method.body_unnoticed() { ": its whole body can go unnoticed" } else { "" };
     let mut heading = Some(format!("\n#### {}{alarm}\n", code(method.subject)));
-    method.entries.iter().map(move |entry| heading.take().unwrap_or_default() + &survivor(view, *entry))
+    findings.into_iter().map(move |finding| heading.take().unwrap_or_default() + &survivor(view, &finding))
 }
 
-fn survivor(view: &View, entry: Entry) -> String {
+fn survivor(view: &View, finding: &Finding) -> String {
+    let entry = finding.lead;
     let lines = excerpt::plain(&excerpt::rows(view.lines(entry.path), entry.mutant, BRIEF));
     let diff = lines.iter().map(|line| escape::controls(&clip(line, SENTENCE_LENGTH))).collect::<Vec<_>>().join("\n");
     let fence = "`".repeat(longest_backtick_run(&diff).max(2) + 1);
     let why = sentence(&explain::why(view, entry)) + &reason(entry, " ");
     let mut text = format!("\n{}\n\n{fence}diff\n{diff}\n{fence}\n\n{why}\n", title_of(entry));
+    if !finding.others.is_empty() {
+        text += &format!("\n{}\n", explain::others(finding));
+        let others = explain::each_other(view, finding);
+        for (entry, why) in others.iter().take(OTHER_EDITS) {
+            text += &format!("- {} {}\n", title_of(*entry), sentence(why.as_deref().unwrap_or_default()));
+        }
+        text += if others.len() > OTHER_EDITS { "- …\n\n" } else { "\n" };
+    }
     for (index, test) in view.tests(&entry.mutant.covered_by).take(NEAREST_TESTS).enumerate() {
         let lead = if index == 0 { "Nearest tests:\n" } else { "" };
         text += &format!("{lead}- {} {}\n", code(&test.place()), code(test.name));
@@ -102,11 +113,11 @@ fn reason(entry: Entry, lead: &str) -> String {
     entry.mutant.status_reason.as_ref().map(|reason| format!("{lead}{}", code(reason))).unwrap_or_default()
 }
 
-/// Backticks mark code. Whether or not the user's text throws their pairing off, every part is escaped.
+/// Backticks mark code. Where the user's text throws their pairing off, all of it is shown as code.
 fn sentence(text: &str) -> String {
     let text = clip(text, SENTENCE_LENGTH);
     if text.matches('`').count() % 2 == 1 || text.contains("``") {
-        return prose(&text);
+        return code(&text);
     }
     text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { prose(part) } else { code(part) }).collect()
 }
@@ -119,7 +130,8 @@ fn prose(text: &str) -> String {
         }
         escaped.push(character);
     }
-    escaped
+    // GitHub makes a link of a bare address.
+    escaped.replace("://", "\\://").replace("www.", "www\\.")
 }
 
 /// In a code span nothing is markup, a link or a mention.

@@ -1,11 +1,14 @@
-//! Groups the mutants that need a test by the method that they are in.
+//! Groups the mutants that need a test: by method, and within it by statement.
 
 use std::collections::HashMap;
 
 use super::explain::replaces_whole_body;
+use super::statements;
+use super::view::View;
 use crate::model::findings::Status;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;
+use crate::syntax::in_parallel;
 
 pub struct Method<'a> {
     pub subject: &'a str,
@@ -14,7 +17,13 @@ pub struct Method<'a> {
     pub entries: Vec<Entry<'a>>,
 }
 
-impl Method<'_> {
+/// One thing to do: the missed mutants of a statement, or of a method that is missed as a whole.
+pub struct Finding<'a> {
+    pub lead: Entry<'a>,
+    pub others: Vec<Entry<'a>>,
+}
+
+impl<'a> Method<'a> {
     pub fn body_unnoticed(&self) -> bool {
         self.entries.iter().any(|entry| replaces_whole_body(entry.mutant))
     }
@@ -28,14 +37,25 @@ impl Method<'_> {
             _ => format!("{}:{first}", self.path),
         }
     }
+
+    fn findings(&self, statement_lines: &HashMap<&str, usize>) -> Vec<Finding<'a>> {
+        let is_whole = self.entries[0].mutant.operator == "body";
+        let statement = |entry: &Entry| (!is_whole).then(|| statement_lines[entry.mutant.id.as_str()]);
+        let groups = in_groups(self.entries.iter().copied(), statement);
+        groups.into_iter().map(|mut others| Finding { lead: others.remove(0), others }).collect()
+    }
 }
 
-/// Methods whose whole body can go unnoticed come first, each led by the mutant that shows it.
+impl Finding<'_> {
+    /// The others need not be listed: the test that kills the lead is the one to write first.
+    pub fn is_whole_method(&self) -> bool {
+        self.lead.mutant.operator == "body"
+    }
+}
+
+/// Methods whose whole body can go unnoticed come first.
 pub fn survivors(report: &Report) -> Vec<Method<'_>> {
     let mut methods = group(report, Status::Survived);
-    for method in &mut methods {
-        method.entries.sort_by_key(|entry| !replaces_whole_body(entry.mutant));
-    }
     methods.sort_by_cached_key(|method| !method.body_unnoticed());
     methods
 }
@@ -44,33 +64,55 @@ pub fn uncovered(report: &Report) -> Vec<Method<'_>> {
     group(report, Status::NoCoverage)
 }
 
+/// For each of the methods.
+pub fn findings<'a>(view: &View, methods: &[Method<'a>]) -> Vec<Vec<Finding<'a>>> {
+    let files = in_groups(methods.iter().flat_map(|method| &method.entries), |entry| entry.path);
+    let lines = in_parallel(&files, |entries| {
+        let mutants: Vec<_> = entries.iter().map(|entry| entry.mutant).collect();
+        statements::first_lines(view.lines(entries[0].path), &mutants)
+    });
+    let ids = files.iter().flatten().map(|entry| entry.mutant.id.as_str());
+    let statement_lines = ids.zip(lines.into_iter().flatten()).collect();
+    methods.iter().map(|method| method.findings(&statement_lines)).collect()
+}
+
 /// Survivors, then uncovered mutants, for formats that can show only so many. Every method gets a turn before any
 /// gets a second.
-pub fn ranked(report: &Report) -> Vec<Entry<'_>> {
-    let in_turns = |methods: Vec<_>| {
-        let numbered = methods.into_iter().flat_map(|method: Method| method.entries.into_iter().enumerate());
-        let mut entries: Vec<_> = numbered.collect();
-        entries.sort_by_key(|(turn, _)| *turn);
-        entries.into_iter().map(|(_, entry)| entry)
+pub fn ranked<'a>(view: &View<'a>) -> Vec<Finding<'a>> {
+    let in_turns = |methods: Vec<Method<'a>>| {
+        let numbered = findings(view, &methods).into_iter().flat_map(|findings| findings.into_iter().enumerate());
+        let mut findings: Vec<_> = numbered.collect();
+        findings.sort_by_key(|(turn, _)| *turn);
+        findings.into_iter().map(|(_, finding)| finding)
     };
-    in_turns(survivors(report)).chain(in_turns(uncovered(report))).collect()
+    in_turns(survivors(view.report)).chain(in_turns(uncovered(view.report))).collect()
 }
 
 pub fn total(methods: &[Method]) -> usize {
     methods.iter().map(|method| method.entries.len()).sum()
 }
 
-/// In source order, without the mutants that the baseline accepts.
+/// In source order, without the mutants that the baseline accepts. The mutant of a whole body leads its method.
 fn group(report: &Report, status: Status) -> Vec<Method<'_>> {
-    let mut methods = Vec::new();
-    let mut indexes = HashMap::new();
-    for entry in report.entries().filter(|entry| entry.mutant.status == status && !entry.mutant.mutagen.accepted) {
-        let (subject, path) = (entry.mutant.mutagen.subject.as_str(), entry.path);
-        let index = *indexes.entry((path, subject)).or_insert_with(|| {
-            methods.push(Method { subject, path, entries: Vec::new() });
-            methods.len() - 1
-        });
-        methods[index].entries.push(entry);
+    let missed = report.entries().filter(|entry| entry.mutant.status == status && !entry.mutant.mutagen.accepted);
+    let method = |mut entries: Vec<_>| {
+        entries.sort_by_key(|entry: &Entry| entry.mutant.operator != "body");
+        let Entry { path, mutant, .. } = entries[0];
+        Method { subject: &mutant.mutagen.subject, path, entries }
+    };
+    in_groups(missed, |entry| (entry.path, &entry.mutant.mutagen.subject)).into_iter().map(method).collect()
+}
+
+/// In the order of their first items.
+fn in_groups<Item, Key: Eq + std::hash::Hash>(
+    items: impl Iterator<Item = Item>,
+    key: impl Fn(&Item) -> Key,
+) -> Vec<Vec<Item>> {
+    let (mut groups, mut indexes) = (Vec::new(), HashMap::new());
+    for item in items {
+        let index = *indexes.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(item);
     }
-    methods
+    groups
 }

@@ -1,12 +1,15 @@
 //! The formats that a report can be shown in.
 
+mod advice;
 mod comparison;
 mod detail;
 mod escape;
 mod excerpt;
 mod explain;
 mod github;
+mod gitlab;
 mod html;
+mod junit;
 mod lines;
 mod listing;
 mod markdown;
@@ -15,6 +18,8 @@ mod methods;
 mod options;
 mod overview;
 mod sarif;
+mod short;
+mod statements;
 mod terminal;
 mod text;
 mod view;
@@ -37,6 +42,10 @@ impl Report {
             Format::Markdown => markdown::render(&View::of(self), usize::MAX),
             Format::Json => escape::commands_in_json(self.to_json()),
             Format::Sarif => escape::commands_in_json(sarif::render(&View::of(self))),
+            Format::Short if options.actions => escape::commands(&short::render(&View::of(self))),
+            Format::Short => short::render(&View::of(self)),
+            Format::Gitlab => escape::commands_in_json(gitlab::render(&View::of(self))),
+            Format::Junit => escape::commands_in_xml(&junit::render(&View::of(self))),
             Format::Html => html::render(&View::of(self)),
         }
     }

@@ -12,6 +12,9 @@ pub enum Format {
     Github,
     Sarif,
     Html,
+    Short,
+    Gitlab,
+    Junit,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -27,8 +30,11 @@ pub struct RenderOptions {
 }
 
 impl Format {
-    pub const NAMES: [&str; 6] = ["text", "json", "markdown", "github", "sarif", "html"];
-    const ALL: [Self; 6] = [Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Html];
+    pub const NAMES: [&str; 9] = ["text", "json", "markdown", "github", "sarif", "html", "short", "gitlab", "junit"];
+    const ALL: [Self; 9] = {
+        use Format::*;
+        [Text, Json, Markdown, Github, Sarif, Html, Short, Gitlab, Junit]
+    };
 }
 
 impl FromStr for Format {

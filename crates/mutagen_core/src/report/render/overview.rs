@@ -97,5 +97,11 @@ pub fn selection_notes(report: &Report) -> Vec<String> {
     let shard = run.shard.map(|shard| format!("Shard {shard}. `mutagen merge` joins the shards into one result."));
     let unparsed =
         report.mutagen.unparsed.iter().map(|file| format!("Could not parse `{}`: {}", file.path, file.reason));
-    narrowed.chain(sample).chain(shard).chain(unparsed).collect()
+    let nothing = (report.files.is_empty() && run.unexamined.is_empty() && run.shard.is_none()).then(|| {
+        format!(
+            "No code that the operators edit was selected in the {} read.",
+            count(report.mutagen.sources.len(), "file")
+        )
+    });
+    narrowed.chain(sample).chain(shard).chain(run.unexamined.iter().cloned()).chain(nothing).chain(unparsed).collect()
 }

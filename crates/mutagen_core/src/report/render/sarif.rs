@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::methods::Finding;
 use super::view::View;
 use super::{github, methods, overview};
 use crate::model::findings::Status;
@@ -17,7 +18,8 @@ const ENCODED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 
 pub fn render(view: &View) -> String {
     let report = view.report;
-    let mut entries = methods::ranked(report);
+    let (leads, others): (Vec<_>, Vec<_>) = methods::ranked(view).into_iter().map(|it| (it.lead, it.others)).unzip();
+    let mut entries = [leads, others.concat()].concat();
     let mut notes = overview::notes(view);
     if entries.len() > RESULTS {
         notes.push(format!("Only the first {RESULTS} of {} results are listed.", entries.len()));
@@ -61,13 +63,13 @@ fn result(view: &View, entry: Entry) -> Value {
     json!({
         "ruleId": entry.mutant.operator,
         "level": if entry.mutant.status == Status::Survived { "warning" } else { "note" },
-        "message": { "text": literal(&github::message(view, entry)) },
+        "message": { "text": literal(&github::message(view, &Finding { lead: entry, others: Vec::new() })) },
         "locations": [{ "physicalLocation": {
             "artifactLocation": { "uri": uri },
             "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         } }],
-        // The only fingerprint that GitHub reads. An id survives edits elsewhere in the file, so alerts do too.
-        "partialFingerprints": { "primaryLocationLineHash": entry.mutant.id },
+        // GitHub's upload action adds `primaryLocationLineHash`, and warns of any that it did not work out itself.
+        "partialFingerprints": { "mutantId/v1": entry.mutant.id },
     })
 }
 

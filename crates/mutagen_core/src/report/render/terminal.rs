@@ -68,13 +68,15 @@ impl Terminal {
 
     /// Our own sentences, moved to a new line where they would run long. None is broken, so each can be searched for.
     pub fn prose(&mut self, indent: usize, text: &str) {
-        match text.rsplit_once(". ").filter(|_| indent + text.len() > PROSE_WIDTH) {
-            Some((start, last)) if !last.contains('`') => {
-                self.line(indent, &[(PLAIN, start), (PLAIN, ".")]);
-                self.line(indent, &[(PLAIN, last)]);
+        let mut line = String::new();
+        for sentence in text.split_inclusive(". ") {
+            let is_within_code = line.matches('`').count() % 2 == 1;
+            if !line.is_empty() && !is_within_code && indent + line.len() + sentence.len() > PROSE_WIDTH {
+                self.line(indent, &[(PLAIN, &std::mem::take(&mut line))]);
             }
-            _ => self.line(indent, &[(PLAIN, text)]),
+            line += sentence;
         }
+        self.line(indent, &[(PLAIN, &line)]);
     }
 
     /// A message of any number of lines, such as a test's failure.

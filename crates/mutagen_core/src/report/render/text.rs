@@ -1,7 +1,7 @@
 //! The report for a terminal: the tests to write first, and the score last, where the eye lands.
 
 use super::excerpt::BRIEF;
-use super::methods::{self, Method};
+use super::methods::{self, Finding};
 use super::options::RenderOptions;
 use super::terminal::{BAD, BOLD, DIM, GOOD, PLACE, PLAIN, Terminal, WARNING};
 use super::view::View;
@@ -46,22 +46,23 @@ fn survivors(out: &mut Terminal, view: &View) {
     }
     let title = if view.report.mutagen.baseline.is_some() { "New survivors" } else { "Survivors" };
     out.heading(&format!("{title} ({})", methods::total(&methods)));
-    for method in &methods {
+    for (method, findings) in methods.iter().zip(methods::findings(view, &methods)) {
         out.gap();
         let alarm = if method.body_unnoticed() { "  its whole body can go unnoticed" } else { "" };
         out.line(0, &[(BOLD, method.subject), (BAD, alarm)]);
-        survivors_of(out, view, method);
+        survivors_of(out, view, &findings);
     }
 }
 
-fn survivors_of(out: &mut Terminal, view: &View, method: &Method) {
+fn survivors_of(out: &mut Terminal, view: &View, findings: &[Finding]) {
     let mut last_named = Vec::new();
-    for &entry in &method.entries {
-        let mutant = entry.mutant;
+    for finding in findings {
+        let (entry, mutant) = (finding.lead, finding.lead.mutant);
         out.title(2, entry);
         out.diff(4, view, entry, BRIEF);
         out.prose(4, &explain::why(view, entry));
         out.message(4, WARNING, mutant.status_reason.as_deref().unwrap_or_default(), REASON_LINES);
+        others(out, view, finding);
 
         let nearest: Vec<_> = view.tests(&mutant.covered_by).take(NEAREST_TESTS).collect();
         let named: Vec<_> = nearest.iter().map(|test| test.id).collect();
@@ -77,6 +78,19 @@ fn survivors_of(out: &mut Terminal, view: &View, method: &Method) {
         }
         last_named = named;
         out.gap();
+    }
+}
+
+fn others(out: &mut Terminal, view: &View, finding: &Finding) {
+    if finding.others.is_empty() {
+        return;
+    }
+    out.line(4, &[(DIM, &explain::others(finding))]);
+    for (entry, why) in explain::each_other(view, finding) {
+        out.title(6, entry);
+        if let Some(why) = why {
+            out.prose(8, &why);
+        }
     }
 }
 

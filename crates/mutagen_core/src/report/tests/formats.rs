@@ -1,4 +1,5 @@
 use pulldown_cmark::{Event, Options, Parser, Tag};
+use quick_xml::events::Event as XmlEvent;
 use serde_json::json;
 
 use super::*;
@@ -23,7 +24,7 @@ fn loaded() -> Report {
 }
 
 fn terminal_outputs(report: &Report, options: &RenderOptions) -> Vec<String> {
-    let rendered = [Format::Text, Format::Markdown].map(|format| report.render(format, options));
+    let rendered = [Format::Text, Format::Markdown, Format::Short].map(|format| report.render(format, options));
     [rendered.to_vec(), vec![report.listing(true, options), report.show("X", options).unwrap()]].concat()
 }
 
@@ -40,11 +41,12 @@ fn no_control_character_of_the_users_reaches_the_terminal() {
 fn under_actions_the_only_workflow_commands_are_ours() {
     let (report, actions) = (loaded(), RenderOptions { actions: true, ..PLAIN });
     let commands = |output: &str| output.lines().filter(|it| it.trim().starts_with("::") || it.contains("##[")).count();
-    let data = [Format::Json, Format::Sarif, Format::Html].map(|format| report.render(format, &actions));
+    let data = [Format::Json, Format::Sarif, Format::Html, Format::Gitlab, Format::Junit]
+        .map(|format| report.render(format, &actions));
     for output in terminal_outputs(&report, &actions).iter().chain(&data) {
         assert_eq!(commands(output), 0, "{output}");
     }
-    assert_eq!(commands(&report.render(Format::Github, &PLAIN)), 3);
+    assert_eq!(commands(&report.render(Format::Github, &PLAIN)), 2);
     assert_eq!(saved_and_loaded(&report), report);
 }
 
@@ -60,6 +62,49 @@ fn the_users_text_is_never_markdown() {
     let mut row = events.iter().skip_while(|event| **event != Event::Start(Tag::TableRow));
     let first_figure = row.find(|event| matches!(event, Event::Text(_)));
     assert_eq!(first_figure, Some(&Event::Text("0.0%".into())), "a pipe in the path must not end its cell");
+}
+
+#[test]
+fn an_address_in_the_users_text_is_no_link() {
+    let mut project = Project::with(&[Status::Killed]);
+    project.findings.notices = vec!["odd ` https://a.example".into(), "see https://b.example, www.c.example".into()];
+    let markdown = project.report().render(Format::Markdown, &PLAIN);
+    assert_has(&markdown, "- `` odd ` https://a.example ``\n- see https\\://b.example, www\\.c.example\n");
+}
+
+#[test]
+fn gitlab_has_an_issue_for_each_finding() {
+    let project = Project::with(&[Status::Killed, Status::Survived, Status::NoCoverage]);
+    let issues =
+        parsed(&project.run(RunInfo { prefix: "shop".into(), ..RunInfo::default() }, |_| true), Format::Gitlab);
+    let fields = |issue: &serde_json::Value| json!([issue["fingerprint"], issue["severity"], issue["location"]]);
+    let place = |line| json!({ "path": "shop/lib/a.rb", "lines": { "begin": line } });
+    let expected = [json!(["m1", "major", place(2)]), json!(["m2", "minor", place(3)])];
+    assert_eq!(issues.as_array().unwrap().iter().map(fields).collect::<Vec<_>>(), expected);
+    assert_has(issues[0]["description"].as_str().unwrap(), "Survived: replaced `f(1)` with `nil` [m1].");
+}
+
+#[test]
+fn junit_has_a_case_for_each_mutant_and_keeps_the_users_text_as_text() {
+    let elements = |xml: &str| {
+        let (mut reader, mut names) = (quick_xml::Reader::from_str(xml), Vec::new());
+        loop {
+            match reader.read_event().unwrap() {
+                XmlEvent::Start(it) | XmlEvent::Empty(it) => names.push(it.name().as_ref().to_owned()),
+                XmlEvent::Eof => return names.join(" "),
+                _ => {}
+            }
+        }
+    };
+    let xml = loaded().render(Format::Junit, &PLAIN);
+    assert_eq!(elements(&xml), "testsuites testsuite testcase failure testcase error testcase failure");
+    assert!(!xml.contains(|it: char| it.is_control() && it != '\n'));
+
+    let xml =
+        Project::with(&[Status::Killed, Status::Pending, Status::Survived]).report().render(Format::Junit, &PLAIN);
+    assert_eq!(elements(&xml), "testsuites testsuite testcase testcase skipped testcase failure");
+    assert_has(&xml, r#"<testsuite name="lib/a.rb" tests="3" failures="1" errors="0" skipped="1">"#);
+    assert_has(&xml, r#"classname="A#f" name="replaced `f(0)` with `nil` [m0]" file="lib/a.rb" time="0.000"/>"#);
 }
 
 #[test]
@@ -87,13 +132,14 @@ fn an_annotation_is_encoded_and_has_a_path_from_the_repositorys_root() {
 #[test]
 fn ten_annotations_are_shared_among_methods_and_the_rest_are_counted() {
     let mut project = Project::with(&[Status::Survived; 30]);
+    project.file("lib/z.rb", "f(29)");
     project.edit("last", "Z#z", "f(29)", &"😀".repeat(5_000), Status::Survived);
     let annotations = project.report().annotations();
     let warnings: Vec<_> = annotations.lines().filter(|line| line.starts_with("::warning")).collect();
     assert_eq!(warnings.len(), 10);
     assert_has(warnings[1], "Z#z");
     assert!(warnings[1].rsplit("::").next().unwrap().encode_utf16().count() <= 4_096);
-    assert_has(&annotations, "::notice title=Mutagen::21 more mutants");
+    assert_has(&annotations, "::notice title=Mutagen::The tests miss edits in 21 more places");
 }
 
 #[test]
@@ -101,7 +147,7 @@ fn a_step_summary_stays_within_a_mebibyte_and_keeps_its_table() {
     let mut project = Project::default();
     project.file("lib/a.rb", "x");
     for index in 0..1_200 {
-        project.edit(&format!("m{index}"), "A#f", "x", &"y".repeat(500), Status::Survived);
+        project.edit(&format!("m{index}"), &format!("A#f{index}"), "x", &"y".repeat(500), Status::Survived);
     }
     let report = project.report();
     let summary = report.step_summary();
@@ -119,7 +165,7 @@ fn sarif_has_a_result_for_each_unnoticed_mutant() {
     let run = &sarif["runs"][0];
     let [result] = &run["results"].as_array().unwrap()[..] else { panic!("expected one result in {sarif}") };
     assert_eq!(result["ruleId"], run["tool"]["driver"]["rules"][0]["id"]);
-    assert_eq!(result["partialFingerprints"], json!({ "primaryLocationLineHash": "plus" }));
+    assert_eq!(result["partialFingerprints"], json!({ "mutantId/v1": "plus" }));
     assert_eq!(
         result["locations"][0]["physicalLocation"],
         json!({

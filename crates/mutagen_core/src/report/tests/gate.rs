@@ -3,7 +3,7 @@ use Status::*;
 
 fn gated(statuses: &[Status], fail_under: f64, score: GatedScore) -> GateOutcome {
     let mut report = Project::with(statuses).report();
-    report.set_gate(Gate { fail_under, score });
+    report.set_gate(Gate { fail_under, score, max_survivors: None });
     report.gate()
 }
 
@@ -69,4 +69,17 @@ fn the_interval_holds_the_true_score_in_about_95_of_100_samples() {
         (low..=high).contains(&75.0)
     });
     assert!((925..=975).contains(&covering.count()));
+}
+
+#[test]
+fn a_count_of_missed_mutants_gates_beside_any_minimum_score() {
+    let gate = |max_survivors, fail_under, score| {
+        let mut report = Project::with(&[Killed, Survived, NoCoverage]).report();
+        report.set_gate(Gate { fail_under, score, max_survivors: Some(max_survivors) });
+        saved_and_loaded(&report).gate().message
+    };
+    assert_eq!(gate(2, 0.0, GatedScore::All), "Passed: 2 mutants were missed, and the most allowed is 2.");
+    assert_eq!(gate(1, 0.0, GatedScore::All), "Failed: 2 mutants were missed, and the most allowed is 1.");
+    assert_eq!(gate(1, 0.0, GatedScore::Covered), "Passed: 1 mutant was missed, and the most allowed is 1.");
+    assert_has(&gate(2, 50.0, GatedScore::All), "Failed: the score, 33.3%");
 }

@@ -148,7 +148,7 @@ fn a_mangled_report_is_refused_by_name_or_renders_in_every_format() {
             Err(error) => return assert_has(&error.to_string(), "mangled.json"),
         };
         for name in Format::NAMES {
-            assert!(report.render(name.parse().unwrap(), &PLAIN).ends_with('\n'));
+            assert!(report.render(name.parse().unwrap(), &PLAIN).split_inclusive('\n').all(|it| it.ends_with('\n')));
         }
         for entry in report.entries() {
             assert!(report.show(&entry.mutant.id, &PLAIN).is_ok());

@@ -48,6 +48,7 @@ Order#ship  its whole body can go unnoticed
     8 - post
     7 + nil
     1 test ran and passed without this method's body. Assert on what it returns or does.
+    If nothing needs that, the method may be redundant.
     Nearest tests:
       spec/a_spec.rb:9  Order ships
 
@@ -55,8 +56,8 @@ Order#total
   lib/order.rb:3:11  replaced `+` with `-`  [statement bbb]
     3 - price + tax
     3 + price - tax
-    7 tests ran and passed with the edit.
-    Either none asserts on what it changes, or none has an input where it matters.
+    7 tests ran and passed with the edit. Assert on what this statement does.
+    If no test could tell, it may be redundant.
     Nearest tests, of 7 that reach it:
       spec/a_spec.rb:4  Order totals
       spec/a_spec.rb:9  Order ships
@@ -76,6 +77,32 @@ Mutation score: 16.7% (25.0% of covered code)
 Failed: the score, 16.7%, is below the minimum of 80%.
 ";
     assert_eq!(order().report().render(Format::Text, &PLAIN), expected);
+}
+
+#[test]
+fn a_statement_is_one_entry_and_so_is_a_method_that_is_missed_whole() {
+    let mut project = Project::default();
+    project.file("lib/a.rb", "def f\n  g(1,\n    2)\n  h { 3 + 4 }\nend\n\ndef e\n  5\n  6\nend\n");
+    ["1", "2", "3", "4"].iter().for_each(|it| _ = project.edit(&format!("m{it}"), "A#f", it, "0", Survived));
+    project.edit("m6", "A#e", "6", "0", Survived);
+    project.edit("body", "A#e", "5\n  6", "nil", Survived);
+    project.latest_mutant().operator = "body";
+    let report = project.report();
+
+    let text = report.render(Format::Text, &PLAIN);
+    assert_eq!(text.lines().filter(|line| line.starts_with("  lib/a.rb:")).count(), 3, "{text}");
+    assert_has(&text, "1 more edit in this statement:\n      lib/a.rb:3:5  replaced `2` with `0`  [statement m2]\n\n");
+    assert_has(&text, "The tests miss 1 more edit in this method. Start with this one.\n\n");
+    assert_has(&report.render(Format::Markdown, &PLAIN), "in this statement:\n- `lib/a.rb:4:11` replaced `4`");
+    assert_eq!(report.annotations().matches("::warning").count(), 3);
+    let short = report.render(Format::Short, &PLAIN);
+    let starts: Vec<_> = short.lines().map(|line| line.split_once(". ").unwrap().0).collect();
+    let expected = [
+        "lib/a.rb:2:5: Survived: replaced `1` with `0` [m1], and 1 more edit here",
+        "lib/a.rb:4:7: Survived: replaced `3` with `0` [m3], and 1 more edit here",
+        "lib/a.rb:8:3: Survived: replaced `5` with `nil` [body], and 1 more edit here",
+    ];
+    assert_eq!(starts, expected);
 }
 
 #[test]

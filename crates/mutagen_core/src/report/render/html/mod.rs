@@ -16,9 +16,12 @@ const STYLE: &str = concat!(
 const SCRIPT: &str = concat!(
     include_str!("assets/dom.js"),
     include_str!("assets/data.js"),
+    include_str!("assets/state.js"),
     include_str!("assets/overview.js"),
+    include_str!("assets/table.js"),
     include_str!("assets/source.js"),
     include_str!("assets/detail.js"),
+    include_str!("assets/controls.js"),
     include_str!("assets/main.js"),
 );
 

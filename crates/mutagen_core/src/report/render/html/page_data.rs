@@ -1,4 +1,4 @@
-//! What the page's script draws. Every score, diff and sentence is worked out here, as for the other formats.
+//! What the page's script draws. Every diff and sentence is worked out here, as for the other formats.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::report::model::Thresholds;
 use crate::report::render::excerpt::{self, Extent, Row};
 use crate::report::render::view::{View, all_tests};
 use crate::report::render::{explain, matrix, methods, overview, words};
-use crate::report::score::Tally;
+use crate::report::run_info::{RunInfo, Scope};
 use crate::syntax::in_parallel;
 
 const NEAREST_TESTS: usize = 8;
@@ -36,13 +36,13 @@ type Test = usize;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Page<'a> {
-    totals: Scores,
+    /// Why a file's mutants are not all there.
+    part: Option<&'static str>,
     interval: Option<String>,
     counts: String,
     gate: GateOutcome,
     thresholds: Thresholds,
     notes: Vec<String>,
-    columns: [&'static str; 7],
     verdicts: [(Status, &'static str); 7],
     /// For each method whose whole body can go unnoticed, the mutant that shows it.
     unnoticed: Vec<&'a str>,
@@ -55,17 +55,10 @@ pub struct Page<'a> {
 }
 
 #[derive(Serialize)]
-struct Scores {
-    score: Option<f64>,
-    cells: [String; 7],
-}
-
-#[derive(Serialize)]
 struct File<'a> {
     path: &'a str,
     source: &'a str,
     spans: Vec<Span>,
-    totals: Scores,
     mutants: Vec<Mutant<'a>>,
 }
 
@@ -104,13 +97,12 @@ impl<'a> Page<'a> {
         let mut builder = Builder { view, tests, texts: HashMap::new() };
         let unnoticed = methods::survivors(report).into_iter().filter(|method| method.body_unnoticed());
         Self {
-            totals: Scores::of(&tally),
+            part: part_of(&report.mutagen.run),
             interval: overview::interval(report, &tally),
             counts: overview::counts(&tally),
             gate: report.gate(),
             thresholds: report.thresholds,
             notes: overview::notes(view),
-            columns: overview::COLUMNS,
             verdicts: STATUSES.map(|status| (status, words::verdict(status))),
             unnoticed: unnoticed.map(|method| method.entries[0].mutant.id.as_str()).collect(),
             matrix: report.mutagen.run.matrix.then(|| builder.matrix()),
@@ -121,9 +113,11 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Scores {
-    fn of(tally: &Tally) -> Self {
-        Self { score: tally.score(), cells: overview::cells(tally) }
+fn part_of(run: &RunInfo) -> Option<&'static str> {
+    match () {
+        () if run.sample.is_some() => Some("A sample of its mutants"),
+        () if run.shard.is_some() => Some("One shard of its mutants"),
+        () => (run.scope == Scope::Mutants).then_some("Only the selected mutants"),
     }
 }
 
@@ -135,7 +129,6 @@ impl<'a> Builder<'a, '_> {
             path,
             source: &file.source,
             spans,
-            totals: Scores::of(&Tally::of(&file.mutants)),
             mutants: file.mutants.iter().map(|mutant| self.mutant(Entry { path, file, mutant })).collect(),
         });
         files.collect()

@@ -1,4 +1,4 @@
-// The report, and the filters that choose which of its mutants are shown.
+// The report, and what is counted from it.
 
 const report = JSON.parse(byId("report").textContent);
 const text = (index) => report.texts[index];
@@ -9,8 +9,7 @@ const mutantsById = new Map(mutants.map((mutant) => [mutant.id, mutant]));
 const filesByPath = new Map(report.files.map((file) => [file.path, file]));
 for (const file of report.files) for (const mutant of file.mutants) mutant.file = file;
 
-const linkToFile = (file) => `#${new URLSearchParams({ file: file.path })}`;
-const linkToMutant = (mutant) => `#${new URLSearchParams({ mutant: mutant.id })}`;
+const NEEDING_WORK = ["Survived", "NoCoverage", "RuntimeError", "Pending"];
 
 function countByStatus(some) {
   const counts = new Map();
@@ -19,23 +18,19 @@ function countByStatus(some) {
 }
 
 const statusCounts = countByStatus(mutants);
-const needingWork = ["Survived", "NoCoverage", "RuntimeError", "Pending"].filter((status) => statusCounts.has(status));
-const filters = {
-  statuses: new Set(needingWork.length ? needingWork : statusCounts.keys()),
-  statusesChosen: false,
-  operator: "",
-  search: "",
-};
 
-function isSought(mutant) {
-  if (filters.operator && text(mutant.operator) !== filters.operator) return false;
-  if (!filters.search) return true;
-  return [mutant.file.path, text(mutant.subject), mutant.id].some((name) =>
-    name.toLowerCase().includes(filters.search),
-  );
+// As report/score.rs has them; the filters need them for any part of the report.
+function scoresOf(counts) {
+  const sum = (...statuses) => statuses.reduce((total, status) => total + (counts.get(status) ?? 0), 0);
+  const [caught, covered] = [sum("Killed", "Timeout"), sum("Killed", "Timeout", "Survived", "RuntimeError")];
+  return [covered + sum("NoCoverage"), covered].map((whole) => (whole ? (100 * caught) / whole : null));
 }
 
-const isShown = (mutant) => filters.statuses.has(mutant.status) && isSought(mutant);
+// Never 100% or 0% for a score that only rounds to them.
+function percent(score) {
+  if (score === null) return "n/a";
+  return `${(score > 0 && score < 100 ? Math.min(Math.max(score, 0.1), 99.9) : score).toFixed(1)}%`;
+}
 
 function grade(score) {
   if (score === null) return "unscored";

@@ -24,18 +24,22 @@ function testList(title, tests, total) {
 }
 
 function detailHead(mutant) {
-  const shown = mutants.filter(isShown);
-  const place = shown.indexOf(mutant) + 1;
-  const stepper = (id, label, symbol, direction) =>
-    el("button", { id, type: "button", class: "control", "aria-label": label, onclick: () => step(direction) }, symbol);
+  const [place, total] = [selection.places.get(mutant) + 1, selection.shown.length];
+  const stepper = (id, label, symbol, direction, disabled) =>
+    el(
+      "button",
+      { id, type: "button", class: "control", "aria-label": label, disabled, onclick: () => step(direction) },
+      symbol,
+    );
+  const position = place ? `${place} of ${total}${place === total ? ", the last" : ""}` : "hidden by the filters";
   return el(
     "div",
     { class: "detail-head" },
     el("span", { class: `badge ${mutant.status}` }, verdictNames.get(mutant.status)),
     mutant.accepted && el("span", {}, "accepted in the baseline"),
-    el("span", { class: "muted" }, place ? `${place} of ${shown.length}` : "hidden by the filters"),
-    stepper("previous", "Previous mutant", "‹", -1),
-    stepper("next", "Next mutant", "›", 1),
+    el("span", { class: "muted" }, position),
+    stepper("previous", "Previous mutant", "‹", -1, place === 1),
+    stepper("next", "Next mutant", "›", 1, place === total),
   );
 }
 
@@ -44,7 +48,6 @@ function drawDetail(mutant) {
     fill(byId("detail"), el("p", { class: "muted" }, "No mutant of this file matches the filters above."));
     return;
   }
-  const focused = document.activeElement.id;
   const reason = text(mutant.reason);
   fill(
     byId("detail"),
@@ -54,11 +57,12 @@ function drawDetail(mutant) {
     el("p", {}, sentence(text(mutant.change)), el("span", { class: "muted" }, ` (${text(mutant.operator)})`)),
     el("div", { class: "diff" }, mutant.diff.map(diffRow)),
     el("p", { class: `why ${mutant.status}` }, sentence(text(mutant.why))),
-    reason && el("pre", { class: "reason" }, reason),
     testList("Killed by", mutant.killers, mutant.killers.length),
+    // A failure's backticks are the test's own.
+    reason && el("pre", { class: "reason" }, mutant.killers.length ? reason : sentence(reason)),
     testList("Nearest tests", mutant.nearest, mutant.reaching),
     el("h3", {}, "In a terminal"),
     el("p", {}, el("code", {}, `mutagen show ${mutant.id}`)),
   );
-  if (focused) byId(focused)?.focus({ preventScroll: true });
+  byId("detail").scrollTop = 0;
 }

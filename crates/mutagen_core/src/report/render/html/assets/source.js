@@ -94,7 +94,7 @@ class SourceView {
   spans(start, code, here) {
     const owners = new Array(code.length);
     const width = ({ range }) => range[1] - range[0];
-    const needsWork = ({ status }) => needingWork.includes(status);
+    const needsWork = ({ status }) => NEEDING_WORK.includes(status);
     for (const mutant of here.toSorted((a, b) => width(a) - width(b) || needsWork(b) - needsWork(a)).reverse()) {
       owners.fill(mutant, mutant.range[0] - start, mutant.range[1] - start);
     }
