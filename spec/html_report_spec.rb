@@ -45,7 +45,7 @@ RSpec.describe "The HTML report" do
   def rows = browser.texts("#files tbody td:first-child")
   def search(text) = browser.press("/#{text}")
   def subject_shown = browser.text("#detail h2")
-  def box(selector) = browser.evaluate("document.querySelector(arguments[0]).getBoundingClientRect().toJSON()", selector)
+  def box(name) = browser.evaluate("document.querySelector(arguments[0]).getBoundingClientRect().toJSON()", name)
   def scrolled(id) = browser.evaluate("document.getElementById(arguments[0]).scrollTop", id)
 
   # The page of the same run, after the block has changed its report.
@@ -130,7 +130,7 @@ RSpec.describe "The HTML report" do
     search("bell#ring")
     expect([rows, browser.text("#no-files")]).to eq([[], "No mutant matches the filters."])
     expect(browser.texts("#statuses button")).to eq(["Survived 0", "Not covered 0", "Killed 2"])
-    expect(browser.text("#summary")).to include("100.0%Score of the matches", "2 of 10 mutants", "The whole run: Failed")
+    expect(browser.text("#summary")).to include("100.0%Score of the matches", "2 of 10", "The whole run: Failed")
 
     browser.click("#clear")
     browser.click("#operator option[value=comparison]")

@@ -43,8 +43,7 @@ module Mutagen
         @results[id] = judge(id)
         @console.note("#{@results.size}/#{ids.size} #{id}: the suite #{@results[id] ? "fails" : "passes"}")
       end
-      doubtful = @results.select { |id, failure| failure && missed.include?(id) }.keys
-      doubtful.each { |id| @results[id] = judge(id, patience: PATIENCE_ALONE) }
+      (@results.compact.keys & missed).each { |id| @results[id] = judge(id, patience: PATIENCE_ALONE) }
       check_still_passing if @results.values.any?
     end
 

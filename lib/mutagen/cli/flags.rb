@@ -40,7 +40,7 @@ module Mutagen
         ["--baseline", "FILE", :baseline, "Accepted survivors; the default is .mutagen-baseline.json"],
         ["--no-baseline", nil, :baseline, "Gates on the score even if there is a baseline"],
         ["--output", "FILE", :output, "Where to write the report"],
-        ["--format", "NAME", :format, "text (the default), json, markdown, github, sarif, html, short, gitlab or junit"],
+        ["--format", "NAME", :format, "text, short, json, markdown, github, gitlab, junit, sarif or html"],
         ["--no-annotations", nil, :annotations, "Adds no annotations or step summary under GitHub Actions"],
         ["--report", "FILE", :report, "The saved report; the default is the newest in mutagen-results"],
         ["--diff", nil, :diff, "Shows each edit"],

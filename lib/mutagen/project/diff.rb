@@ -14,7 +14,8 @@ module Mutagen
 
       # The changed lines of those files, or nil if no such flag is given.
       def changes_in(paths)
-        given = { "--since" => @settings.since, "--changed" => @settings.changed, "--in-diff" => name }.select { _2 }
+        given = { "--since" => @settings.since, "--changed" => @settings.changed, "--in-diff" => name }
+                .select { |_, value| value }
         raise UsageError, "#{given.keys.first(2).join(" and ")} both name the changes; give one" if given.size > 1
         return changes_since(paths) if since
         return unless name

@@ -17,7 +17,8 @@ module Mutagen
       def select(arguments, judging: false)
         targets = Targets.new(@project, arguments)
         changes = @diff.changes_in(targets.paths)
-        selection = { lines: targets.lines, ids: (missed_ids if @settings.survivors), **@settings.values_for(:selection) }
+        selection = { lines: targets.lines, **@settings.values_for(:selection) }
+        selection[:ids] = missed_ids if @settings.survivors
         run = RunInfo.new(@project, @settings, targets, @diff.since).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
         refuse_unparsed(catalog)

@@ -92,7 +92,7 @@ module Mutagen
 
       def write(path, content)
         file = File.realpath(path, root)
-        raise UsageError, "cannot edit a copy of #{path}, which links lead out of the project" unless within?(file, root)
+        raise UsageError, "cannot copy #{path}: its links lead out of the project" unless within?(file, root)
 
         FileUtils.chmod("u+w", file)
         File.binwrite(file, content)

@@ -36,7 +36,8 @@ RSpec.describe "mutagen verify" do
     project = judged(shop("spec/text_spec.rb" => <<~RUBY))
       RSpec.describe("the text") { it("subtracts") { expect(File.read("lib/shop.rb")).to include("price - discount") } }
     RUBY
-    expect(project.mutagen("verify")).to exit_with(1).and have_attributes(stdout: including("lib/shop.rb:7", "1 differs"))
+    expect(project.mutagen("verify"))
+      .to exit_with(1).and have_attributes(stdout: including("lib/shop.rb:7", "1 differs"))
   end
 
   it "runs the Rake task that holds the tests, and not the rest of the default one" do

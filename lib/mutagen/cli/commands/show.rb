@@ -21,11 +21,11 @@ module Mutagen
           catalog = selector.find([id])
           return catalog.report unless catalog.pending? && (settings.rerun || File.file?(settings.cache_path))
 
-          settings.rerun ? rerun(catalog, id, saved) : engine_for(catalog, settings_from(saved, :rejudge, :rerun)).recall
+          chosen = settings_from(saved, :rejudge, :rerun)
+          settings.rerun ? rerun(catalog, id, saved, chosen) : engine_for(catalog, chosen).recall
         end
 
-        def rerun(catalog, id, saved)
-          chosen = settings_from(saved, :rejudge, :rerun)
+        def rerun(catalog, id, saved, chosen)
           if chosen.tests != settings.tests
             console.note("Using only the tests in #{chosen.tests.join(", ")}, as that run did. --tests names others.")
           end
