@@ -7,7 +7,7 @@ module Mutagen
   class Engine
     {
       CacheFiles: "cache_files", CacheInputs: "cache_inputs", Commands: "commands", Dispatcher: "dispatcher",
-      Leftovers: "leftovers", Planner: "planner", Progress: "progress", Stopwatch: "stopwatch",
+      Planner: "planner", Progress: "progress", Stopwatch: "stopwatch",
       TimeLimit: "time_limit"
     }.each { |name, file| autoload name, File.join(__dir__, "engine", file) }
 

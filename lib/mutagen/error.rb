@@ -19,6 +19,16 @@ module Mutagen
     def status = 3
   end
 
+  # Some tests fail unmutated. What to do about it depends on whether they do without Mutagen.
+  class FailingTests < ProjectError
+    attr_reader :files
+
+    def initialize(message, files)
+      super(message)
+      @files = files
+    end
+  end
+
   # Mutagen's own fault.
   class InternalError < Error
   end

@@ -18,8 +18,21 @@ module Mutagen
           error("the test command passed without loading or running any of the project's source files.",
                 "It must start Ruby with the RUBYOPT that it is given, and require them.")
         in { breakdown: reason } then error("the tests could not be run:", indent(reason), "Check that they run.")
+        in { outage: [test, reason] }
+          error("the suite stopped passing in mid-run. With no mutant, #{test} now fails:", indent(reason),
+                "Check the services that it needs, and what a mutant may have left in them. " \
+                "The kills since it last passed were withdrawn, and the next run goes on from there.")
         in { failing: tests } then failing(tests)
         end
+      end
+
+      # `plainly` is whether their files pass without Mutagen, if that is known.
+      def with_advice(failing, plainly)
+        advice = { false => "Fix the suite, or set", nil => "Check that they pass without Mutagen, or set",
+                   true => "Their files pass in a plain run, so they fail only under Mutagen, or after other tests. " \
+                           "Please report the first. Meanwhile, set" }.fetch(plainly)
+        advice = "Raise boot_timeout, or set" if failing.message.include?("which is boot_timeout")
+        error(failing.message, "#{advice} the failing tests aside with --ignore-failing.")
       end
 
       def boot_failed(reason, output)
@@ -48,9 +61,9 @@ module Mutagen
 
       def failing(tests)
         shown = tests.first(TESTS_SHOWN).flat_map { |name, place, why| ["  #{name} (#{place})", indent(why, 4, 4)] }
-        error("#{tests.size == 1 ? "a test fails" : "#{tests.size} tests fail"} with no mutant:", *shown,
-              *("  and #{tests.size - TESTS_SHOWN} more" if tests.size > TESTS_SHOWN),
-              "Fix the suite, or set its failing tests aside with --ignore-failing.")
+        more = "  and #{tests.size - TESTS_SHOWN} more" if tests.size > TESTS_SHOWN
+        listed = error("#{tests.size == 1 ? "a test fails" : "#{tests.size} tests fail"} with no mutant:", *shown, *more)
+        FailingTests.new(listed.message, tests.first(TESTS_SHOWN).map { |_, place| place.rpartition(":").first }.uniq)
       end
 
       # The start of the text, and its end, where a command's output gives the cause.

@@ -26,15 +26,26 @@ module Mutagen
 
     # For each mutant that it got to, why the suite fails with it, or nil. `missed` are those that should pass.
     def call(missed)
-      @scratch = Processes::Scratch.new
-      @reaper = Processes::Reaper.new(@scratch)
-      @interruption.guard(-> { @reaper.finish }) { judge_all(@catalog.pending_ids, missed) }
+      in_scratch { judge_all(@catalog.pending_ids, missed) }
       @results
     rescue SystemCallError => e
       raise InternalError, "cannot run the suite in a copy of the project: #{e.message}. See TMPDIR."
     end
 
+    # With no mutant. Nil if that cannot be found out without the user's own database.
+    def passes?
+      in_scratch { run(seconds: @settings.boot_timeout).success? } unless shares_a_database?
+    rescue SystemCallError, UsageError
+      nil
+    end
+
     private
+
+    def in_scratch(&work)
+      @scratch = Processes::Scratch.new
+      @reaper = Processes::Reaper.new(@scratch)
+      @interruption.guard(-> { @reaper.finish }, &work)
+    end
 
     def judge_all(ids, missed)
       @console.note("Running `#{@command}` in copies of the project: unmutated, then with each edit (#{ids.size}).")

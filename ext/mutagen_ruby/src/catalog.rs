@@ -77,6 +77,11 @@ impl Catalog {
         })
     }
 
+    fn only(&self, ids: Vec<String>) -> Self {
+        let (catalog, run) = (Arc::clone(&self.catalog), self.run.clone());
+        Self { catalog, selected: HashSet::from_iter(ids), uncovered: Uncovered::default(), run, warnings: Vec::new() }
+    }
+
     /// Pairs of a path and its new bytes, and the ids that each probe stands for.
     fn activation(ruby: &Ruby, this: &Self, tracking: bool) -> Result<(RArray, Vec<Vec<String>>), Error> {
         guard(|| {
@@ -135,6 +140,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
     catalog.define_method("report", method!(Catalog::report, 0))?;
     catalog.define_method("without_uncovered", method!(Catalog::without_uncovered, 3))?;
+    catalog.define_method("only", method!(Catalog::only, 1))?;
     catalog.define_method("activation", method!(Catalog::activation, 1))?;
     catalog.define_method("changed_since", method!(Catalog::changed_since, 1))?;
     catalog.define_method("ids", method!(Catalog::ids, 0))?;

@@ -72,6 +72,14 @@ impl Report {
         self.0.borrow_mut().mark_out_of_time();
     }
 
+    fn add_suite(&self, second: &Self) {
+        self.0.borrow_mut().add_suite(second.0.borrow().clone());
+    }
+
+    fn add_notice(&self, notice: String) {
+        self.0.borrow_mut().mutagen.notices.push(notice);
+    }
+
     fn is_partial(&self) -> bool {
         self.0.borrow().mutagen.partial
     }
@@ -152,6 +160,8 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("find", method!(Report::find, 1))?;
     report.define_method("notes", method!(Report::notes, 1))?;
     report.define_method("mark_out_of_time", method!(Report::mark_out_of_time, 0))?;
+    report.define_method("add_suite", method!(Report::add_suite, 1))?;
+    report.define_method("add_notice", method!(Report::add_notice, 1))?;
     report.define_method("partial?", method!(Report::is_partial, 0))?;
     report.define_method("test_files_of", method!(Report::test_files_of, 1))?;
     report.define_method("judged_ids", method!(Report::judged_ids, 0))?;

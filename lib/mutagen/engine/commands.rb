@@ -43,8 +43,6 @@ module Mutagen
       def close
         @progress.clear
         @launcher&.shut_down
-        @leftovers&.tidy
-        @progress.leftovers(@leftovers.moved) if @leftovers&.moved&.any?
         @cache.finish(@planner.core)
       end
 
@@ -54,10 +52,9 @@ module Mutagen
         @jobs&.each(&:reset)
         @scratch.dump("manifest", @manifest.merge(skipped_files: absolute(skipped_files)))
         @stopwatch.lap(:judge)
-        @boot.start
+        @boot.start(alone: true)
         seconds = @stopwatch.lap(:boot)
         @jobs ||= make_jobs
-        @leftovers ||= Leftovers.new(@project, @scratch)
         @notices ||= @suite.notes + Project::LeftOut.new(@project, @settings, @suite).notes(@boot.loaded)
         [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @notices } }, setup_lines]
       rescue ProjectError
@@ -83,13 +80,10 @@ module Mutagen
         spliced = task[:splices].empty? ? [] : @planner.core.spliced(task[:splices])
         journal, ending = job.carry_out(task.merge(skipped_files: absolute(task[:skipped_files])), spliced)
         seconds = Processes.now - started
-        [{ ran: { ending: ending, seconds: seconds, at: @stopwatch.total, left_files: @leftovers.any? } }, journal]
+        [{ ran: { ending: ending, seconds: seconds, at: @stopwatch.total } }, journal]
       end
 
-      def tidy(_job) = [{ tidied: { moved_files: @leftovers.tidy } }, ""]
-
       def end_trace(_job, plan:)
-        @leftovers.trace_ended
         @cache.add_new_inputs(@planner.core)
         @scratch.dump("plan", plan)
         ["done", setup_lines]
@@ -135,6 +129,7 @@ module Mutagen
       def project_manifest
         by_command = !@settings.test_command.nil?
         { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
+          databases: !by_command && (@project.rails? || @suite.database?),
           bundle: !@project.gemfile.nil? && !by_command }
       end
 

@@ -28,10 +28,6 @@ module Mutagen
         note("Reused #{status[:reused]} of #{total} verdicts from the cache#{": #{why}" if status[:reused] < total}.")
       end
 
-      def leftovers(files)
-        note("Mutants kept tests from removing #{files.uniq.first(3).join(", ")}; moved to #{Leftovers::KEPT_IN}.")
-      end
-
       # `files` says how many test files a round runs, and of how many, if it does not run all.
       def tracing(tests, jobs, files)
         clear

@@ -18,8 +18,10 @@ module Mutagen
         @turn = Mutex.new
       end
 
-      def start
+      # `alone` if no other worker is running. The files are then as the first boot found them.
+      def start(alone: false)
         @launcher.stop(@channel)
+        @launcher.undo.everything if alone
         @channel = @launcher.start("boot", within: @timeout, log: @launcher.scratch.path(LOG))
         @threads, @loaded = @channel.await(within: @timeout).fetch_values(:threads, :loaded)
         @launcher.reaper.spare(@channel.pid) if @databases

@@ -19,7 +19,7 @@ module Mutagen
       # Returns the child's journal, and how it ended. `spliced` has the path and the code of each edited file.
       def carry_out(task, spliced)
         ending = begin
-          supervise(task, start_child(task, spliced))
+          run(task, spliced)
         rescue Channel::Broken => e
           dismiss(task[:host])
           { lost: e.message }
@@ -30,7 +30,7 @@ module Mutagen
       end
 
       # Starts the slot. Returns where its background threads were started.
-      def start = host("slot") && @threads
+      def start = @launcher.undo.around_hooks { host("slot") } && @threads
 
       def warm
         @warm = true
@@ -75,9 +75,17 @@ module Mutagen
 
       def journal_name = "journal-#{number}"
 
-      def start_child(task, spliced)
+      def run(task, spliced)
+        sleep task[:delay]
         # A fresh process runs the suite's hooks, which may want a port that the slot holds.
         dismiss_slots if task[:host] == "fresh"
+        host(task[:host])
+        @launcher.undo.around_task(from_scratch: task[:from_scratch]) do |changes|
+          supervise(task, start_child(task.merge(changes: changes), spliced))
+        end
+      end
+
+      def start_child(task, spliced)
         command = { task: for_worker(task, spliced) }
         reply = host(task[:host]).ask(command, within: @patience)
         return reply.fetch(:child) unless reply[:too_late]
@@ -129,8 +137,11 @@ module Mutagen
       def start_primed
         dismiss("slot") unless host("slot").alive?
         channel = @hosts["primed"] = @launcher.open_channel
-        host("slot").ask(@priming.merge(channel: channel.path), within: @patience)
-        @launcher.greet(channel, within: @patience).tap { channel.await(within: @patience) }
+        slot = host("slot")
+        @launcher.undo.around_task do |changes|
+          slot.ask(@priming.merge(channel: channel.path, changes: changes), within: @patience)
+          @launcher.greet(channel, within: @patience).tap { channel.await(within: @patience) }
+        end
       end
 
       def start_slot

@@ -8,13 +8,14 @@ module Mutagen
       # The descriptor on which a mutant's child finds the user's terminal. See MutagenWorker::Child.
       SHOWN_OUTPUT = 9
 
-      attr_reader :scratch, :reaper
+      attr_reader :scratch, :reaper, :undo
 
       def initialize(project, scratch, show_output:)
         @project = project
         @scratch = scratch
         @show_output = show_output
         @reaper = Reaper.new(scratch)
+        @undo = Undo.new(scratch)
         @channels = []
         write_entries_for_spawned_rubies
       end
@@ -48,6 +49,9 @@ module Mutagen
 
       def shut_down
         @channels.each(&:close)
+        @channels.each { |channel| ProcessTable.kill_group(channel.pid) if channel.pid && !reaper.spares?(channel.pid) }
+        undo.everything
+      ensure
         reaper.finish
       end
 

@@ -22,7 +22,9 @@ module Mutagen
       def forget(group) = tell("forget", group)
 
       # Lets the process end by itself first, as it has databases to drop.
-      def spare(pid) = tell("spare", pid)
+      def spare(pid) = tell("spare", @spared = pid)
+
+      def spares?(pid) = @spared == pid
 
       def finish
         @orders.close

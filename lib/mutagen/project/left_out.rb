@@ -33,7 +33,8 @@ module Mutagen
       end
 
       def tests(loaded)
-        files = (named_like_tests | @suite.known_files) - @suite.files - loaded - @project.source_paths
+        files = (named_like_tests | @suite.known_files) - @suite.files - @suite.sibling_files - loaded -
+                @project.source_paths
         files.reject! { |file| file.start_with?(*TestSuite::SYSTEM_FOLDERS) }
         "These test files are left out: #{some_of(files.sort)}. Choose the files with --tests." if files.any?
       end

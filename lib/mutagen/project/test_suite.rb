@@ -7,6 +7,7 @@ module Mutagen
       SYSTEM_FOLDERS = %w[spec/system/ test/system/].freeze
       USES_TEST_UNIT = %r{^\s*(?:require[ (]+["']test[/-]unit["']|class .*< *(?:::)?Test::Unit::TestCase)}
       USES_MINITEST = %r{^\s*require[ (]+["'](?:minitest|maxitest|rails/test_help|active_support/test)|< *Mini[Tt]est::}
+      USES_A_DATABASE = /^[^#\n]*(?:\bestablish_connection\b|\bCombustion\.initialize!)/
       # The helpers and this many test files show which of those two a project uses.
       SAMPLED = 20
 
@@ -17,6 +18,23 @@ module Mutagen
       end
 
       def framework = @framework ||= @settings.test_command ? "command" : @settings.test_runner || detect_framework
+
+      # For a project with tests for RSpec and for another, unless the user has chosen one.
+      def second_framework
+        return if @settings.test_command || @settings.test_runner || rspec_files.empty? || class_files.empty?
+
+        framework == "rspec" ? class_framework : "rspec"
+      end
+
+      # Those that the same command runs under the other framework.
+      def sibling_files
+        return [] unless second_framework || @settings.second_suite
+
+        framework == "rspec" ? class_suite : rspec_files
+      end
+
+      # Whether the tests use Active Record, or boot an app, though the project is no Rails app.
+      def database? = @found.with_helpers.any? { |file| @found.text(file).match?(USES_A_DATABASE) }
 
       # Every test file of the project's, whether or not this run uses it.
       def known_files = @found.all
@@ -45,10 +63,8 @@ module Mutagen
       def notes
         return [] if chosen?
 
-        other = rspec_files.any? && class_files.any? && !@settings.test_runner
         [("The Rakefile did not load, so tests were found by their names: #{task.failure}" if task.failure),
-         ("System tests are left out; name them with --tests to include them." if system_tests?),
-         ("Using #{framework}; the project has tests for both runners, so see --test-runner." if other)].compact
+         ("System tests are left out; name them with --tests to include them." if system_tests?)].compact
       end
 
       # Whether the user chose the tests, so that leaving others out needs no notice.
@@ -102,10 +118,11 @@ module Mutagen
       def detect_framework
         return "rspec" if candidates.empty? && File.exist?(absolute(".rspec"))
         raise no_tests if candidates.empty?
-        return "rspec" if rspec_files.size >= class_files.size
 
-        uses_test_unit? ? "test_unit" : "minitest"
+        rspec_files.size >= class_files.size ? "rspec" : class_framework
       end
+
+      def class_framework = uses_test_unit? ? "test_unit" : "minitest"
 
       def uses_test_unit?
         texts = (class_files.first(SAMPLED) | @found.with_helpers.grep(/helper\.rb\z/)).map { @found.text(_1) }

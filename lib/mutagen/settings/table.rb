@@ -69,6 +69,8 @@ module Mutagen
       config: [nil, :text, :file],
       report: [nil, :text],
       command: [nil, :text],
+      # Not a flag or a key: see Suites.
+      second_suite: [false, :boolean],
       diff: [false, :boolean],
       rerun: [false, :boolean],
       force: [false, :boolean]

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "shellwords"
+
 module Mutagen
   class Verification
     # The command with which the project itself runs its tests. Its paths are relative, so it serves in any copy.
@@ -16,6 +18,7 @@ module Mutagen
         @line = settings.command || settings.test_command
         @suite = Project::TestSuite.new(project, settings)
         @name, @words = @line ? [@line, [@line]] : detect
+        @suite.second_framework&.then { |other| add(SuiteCommand.new(project, settings.with(test_runner: other))) }
       end
 
       def given? = !@line.nil?
@@ -23,6 +26,14 @@ module Mutagen
       def to_s = @name
 
       private
+
+      # The second runs even if the first fails, so that the failures of both are counted.
+      def add(second)
+        return if given?
+
+        @name = "#{@name}; #{second}"
+        @words = ["#{words.shelljoin}; first=$?; #{second.words.shelljoin} && exit $first"]
+      end
 
       def detect
         return executable("rspec-core", "rspec", rspec_arguments) if @suite.framework == "rspec"

@@ -88,6 +88,8 @@ module MutagenWorker
     # For all that runs outside tests and without a mutant.
     def setup_journal = @setup_journal ||= Journal.new("#{@scratch}/setup.journal")
 
+    def seal_changes(journal) = observer.changes.seal && journal.write(:met_files)
+
     def record_setup(journal = setup_journal)
       journal.write(:setup, **MutagenWorker.recorder.drain, loaded: sources.drain_loaded,
                                                             iterations: LOOP_BUDGET.iterations)
@@ -100,7 +102,7 @@ module MutagenWorker
     def read(name) = Marshal.load(File.binread("#{@scratch}/#{name}")) # rubocop:disable Security/MarshalLoad
 
     def build_app
-      return PlainApp.new(root: root) unless manifest[:rails]
+      return PlainApp.new(root: root) unless manifest[:databases]
 
       require_relative "rails/app"
       Rails::App.new(root: root, scratch: @scratch, token: manifest[:token])

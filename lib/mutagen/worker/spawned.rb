@@ -14,7 +14,7 @@ module MutagenWorker
       # In the parent. The controller has put two files that call `join` in the scratch folder: one for RUBYOPT, and
       # one that RubyGems finds on RUBYLIB, since a `-r` on the command line comes before those of RUBYOPT.
       def invite(scratch, journal, task, home)
-        order = task.slice(:trace, :switches, :splices).merge(journal: journal.path, home: home)
+        order = task.slice(:trace, :switches, :splices, :changes).merge(journal: journal.path, home: home)
         message = [Marshal.dump(order)].pack("m0")
         environments.each do |environment|
           environment[VARIABLE] = message
@@ -44,11 +44,13 @@ module MutagenWorker
 
       def observe(manifest, scratch, sources, task)
         Uses.testing = true
-        Observer.new(manifest, scratch, sources, home: task[:home]).watch_main_script
+        observer = Observer.new(manifest, scratch, sources, home: task[:home])
+        observer.changes.start(**task[:changes]) if task[:changes]
+        observer.watch_main_script
       end
 
       def join_slot(scratch, manifest)
-        return unless manifest[:rails] && ENV.key?("MUTAGEN_WORKER")
+        return unless manifest[:databases] && ENV.key?("MUTAGEN_WORKER")
 
         require_relative "rails/app"
         app = Rails::App.new(root: manifest[:root], scratch: scratch, token: manifest[:token])

@@ -70,4 +70,21 @@ RSpec.describe "What tests could tell Mutagen by", :aggregate_failures do
 
     expect(judge(project).verdicts.values).to eq %w[Survived Survived]
   end
+
+  {
+    "runs an example whose name is not UTF-8" => ['it("odd \\xff") { expect(sum).to eq 3 }', 0, "1 killed"],
+    "names the limit that a slow test has passed" => ['it("crawls") { sleep 4 }', 3, "Raise boot_timeout"],
+    "does not blame the suite for a test that fails only here" =>
+      ['it("is wary") { raise if defined?(MutagenWorker) }', 3, "fail only under Mutagen"]
+  }.each do |title, (example, status, words)|
+    it title do
+      project = project_with(".mutagen.yml" => ("boot_timeout: 3" if example.include?("sleep")).to_s,
+                             "lib/sum.rb" => "def sum = 1 + 2\n",
+                             "spec/sum_spec.rb" => "require 'sum'\nRSpec.describe('sum') { #{example} }\n")
+      result = project.mutagen("run", "--jobs", 1, "--operator", "arithmetic")
+
+      expect(result).to exit_with(status).and have_attributes(output: including(words))
+      expect(result.output).not_to include("Fix the suite")
+    end
+  end
 end

@@ -22,6 +22,22 @@ RSpec.describe "Taking the suite from what the project itself runs", :aggregate_
     expect(result.stdout).to include "left out: parts/post/test/exact_test.rb"
   end
 
+  it "lets a second suite kill what the first has missed, in `verify` too, and goes on if that suite is broken" do
+    project = postage("test/exact_test.rb" => minitest("Exact", Postage::EXACT), "spec/postage_spec.rb" => <<~RUBY)
+      require "postage"
+      RSpec.describe(Postage) { it("loads") { Postage.singleton_methods.each { Postage.send(_1, 1) } } }
+    RUBY
+    result = judge(project)
+    expect(edge(result)).to be_killed_by("ExactTest")
+    expect(result.stdout).not_to include "left out"
+    expect(project.mutagen("verify", "--sample", 2)).to exit_with(0)
+
+    project.write("test/exact_test.rb", "require 'long_gone'\n")
+    result = judge(project)
+    expect(edge(result)).to be_judged("Survived")
+    expect(result.stdout).to include "The minitest tests were left out: the project did not boot"
+  end
+
   it "leaves out a file that the task does, though it is named like a test" do
     project = postage("test/rough_test.rb" => minitest("Rough", Postage::ROUGH),
                       "test/test_live.rb" => minitest("Live", Postage::EXACT))

@@ -26,8 +26,8 @@ RSpec.describe "Tests and workers that fail for their own reasons", :aggregate_f
     expect(result.output).to include "fails every third time"
   end
 
-  it "takes no kill from a test that breaks for good during the run" do
-    result = run_with({ "spec/service_spec.rb" => <<~RUBY })
+  it "sets aside a test that breaks for good during the run, if failing tests are allowed" do
+    result = run_with({ "spec/service_spec.rb" => <<~RUBY }, "--ignore-failing")
       RSpec.describe "service" do
         it "goes down" do
           File.write("\#{ENV["OUTSIDE"]}/down", "") unless Shop.unchecked == 90

@@ -87,6 +87,7 @@ impl<'a> Blocks<'a> {
                 is_block: true,
                 range: block.start..inside.end,
                 leaks_state: leaks.around(tree.subtree(block.node).end - 1),
+                writes_to_self: false,
                 suppliers: leaks.suppliers_of(block.node),
             }
         };

@@ -30,6 +30,8 @@ pub struct Unit {
     pub range: Range<usize>,
     /// It writes state that outlives a test.
     pub leaks_state: bool,
+    /// So it does if its object outlives the test.
+    pub writes_to_self: bool,
     /// The names of the methods that it calls for what it writes there.
     pub suppliers: Vec<String>,
 }
@@ -84,6 +86,7 @@ impl<'a> Methods<'a> {
                 is_block: false,
                 range: self.tree.range(method.node),
                 leaks_state: leaks.around(method.node),
+                writes_to_self: leaks.writes_to_self(method.node),
                 suppliers: leaks.suppliers_of(method.node),
             }
         };

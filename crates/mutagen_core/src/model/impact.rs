@@ -61,10 +61,11 @@ impl<'run> ImpactFinder<'run> {
     pub fn unit(&mut self, id: UnitId) {
         let unit = self.codebase.unit(id);
         self.impact.units.insert(id);
-        if !(unit.leaks_state || self.map.may_leak(id)) || !self.seen.insert(format!("unit:{id}")) {
+        let writes = self.map.writes_lasting_state(unit);
+        if !(writes || self.map.may_leak(id)) || !self.seen.insert(format!("unit:{id}")) {
             return;
         }
-        match self.declaration_around(id).filter(|_| !unit.leaks_state) {
+        match self.declaration_around(id).filter(|_| !writes) {
             // It ran as part of that declaration, as the block in `NAMES = ROLES.map { ... }` does.
             Some(declaration) => self.declaration(declaration),
             None => self.escape(|| format!("what {} does can outlast a test", unit.name)),

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::codebase::{Codebase, UnitId};
+use super::codebase::{Codebase, UnitId, owner_of};
 use super::trace::{Trace, TracedTest};
 use crate::digest::Digest;
+use crate::instrument::Unit;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TestMap {
@@ -30,6 +31,9 @@ pub struct TestMap {
     pub loaded_sources: BTreeSet<Digest>,
     /// Classes that the sources open, and that were defined elsewhere.
     pub reopened: BTreeSet<String>,
+    /// Classes, with their modules, that have an instance which outlasts a test.
+    #[serde(default)]
+    pub lasting_classes: BTreeSet<String>,
     /// A `symbol_hash` for each Symbol that a traced process held.
     #[serde(skip)]
     pub symbols: BTreeSet<u32>,
@@ -45,6 +49,10 @@ impl TestMap {
 
     pub fn may_leak(&self, unit: UnitId) -> bool {
         self.leaking_units.contains(&unit) || self.unchecked_units.contains(&unit)
+    }
+
+    pub fn writes_lasting_state(&self, unit: &Unit) -> bool {
+        unit.leaks_state || (unit.writes_to_self && self.lasting_classes.contains(owner_of(&unit.name)))
     }
 
     pub fn may_be_shared(&self, name: Digest) -> bool {
@@ -100,14 +108,16 @@ impl TestMap {
         self.unchecked_uses.extend(other.unchecked_uses);
         self.loaded_sources.extend(other.loaded_sources);
         self.reopened.extend(other.reopened);
+        self.lasting_classes.extend(other.lasting_classes);
         self.symbols.extend(other.symbols);
     }
 
     /// What the trace says of the suite as a whole.
     pub fn adopt_setup(&mut self, codebase: &Codebase, trace: &Trace) {
+        self.lasting_classes.extend(trace.lasting_classes.iter().cloned());
         for (id, unit) in (0..).zip(&codebase.units) {
             let probe = &trace.probes[unit.probe as usize];
-            if probe.in_setup || probe.varied || (unit.leaks_state && probe.hit_by_test) {
+            if probe.in_setup || probe.varied || (probe.hit_by_test && self.writes_lasting_state(unit)) {
                 self.leaking_units.insert(id);
             }
             if probe.repeated || self.leaking_units.contains(&id) {

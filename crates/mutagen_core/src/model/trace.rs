@@ -116,6 +116,7 @@ pub struct Trace {
     pub written: BTreeSet<String>,
     /// Classes that the sources open, and that were defined elsewhere.
     pub reopened: BTreeSet<String>,
+    pub lasting_classes: BTreeSet<String>,
     /// The `loaded:` uses of tests.
     pub loaded_sources: BTreeSet<String>,
     pub symbols: BTreeSet<u32>,

@@ -1,6 +1,7 @@
 //! Every decision of a run. It starts no process: `Planner` gives commands, and the controller answers with events.
 
 mod choose;
+mod controls;
 mod judge;
 mod limits;
 mod opening;

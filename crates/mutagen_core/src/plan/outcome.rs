@@ -5,6 +5,8 @@ use crate::model::trace::TestId;
 use crate::protocol::journal::{Failure, Journal};
 use crate::protocol::task::{Ending, Task};
 
+const KIND_WORDS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// A test, a hook or loading failed, or `exit` was called.
@@ -27,6 +29,8 @@ pub struct Stop {
     pub reason: String,
     /// The same for the same test failing at the same place.
     pub signature: Digest,
+    /// The same for the same class of error, with a message that starts alike.
+    pub kind: Digest,
 }
 
 /// The task was not carried out, so it says nothing.
@@ -79,9 +83,11 @@ impl Stop {
     fn at(journal: &Journal, position: Option<usize>, cause: Cause, failure: Failure) -> Self {
         let failing_test = position.and_then(|position| journal.test_runs[position].test);
         let runs = &journal.test_runs[..position.map_or(journal.test_runs.len(), |position| position + 1)];
-        let kind = failure.message.split(':').next().unwrap_or_default();
+        let class = failure.message.split(": ").next().unwrap_or_default();
+        let words = failure.message.split(|it: char| !(it.is_alphabetic() || ": ".contains(it))).next();
+        let kind = Digest::of_parts(words.unwrap_or_default().split(' ').take(KIND_WORDS));
         let outermost = failure.frames.last().map_or("", String::as_str);
-        let signature = Digest::of_parts([format!("{failing_test:?}").as_str(), kind, outermost]);
+        let signature = Digest::of_parts([format!("{failing_test:?}").as_str(), class, outermost]);
         let context = match position {
             Some(_) => "",
             None if journal.test_runs.is_empty() => "while loading: ",
@@ -93,6 +99,7 @@ impl Stop {
             sequence: runs.iter().filter_map(|run| run.test).collect(),
             reason: format!("{context}{}", failure.describe()),
             signature,
+            kind,
         }
     }
 }

@@ -1,18 +1,16 @@
 //! The order of a run's phases. All of it is in `Planner::advance`; docs/architecture.md has the diagram.
 
-use std::collections::HashSet;
-
 use super::run::Run;
 use super::scheduler::{Answer, Scheduler, Work};
 use super::settings::RunSettings;
 use crate::cache::verdicts::Cache;
-use crate::model::codebase::{Codebase, Probe};
+use crate::model::codebase::Codebase;
 use crate::model::test_map::TestMap;
 use crate::model::trace::Trace;
 use crate::plan::choose::context::Round;
 use crate::plan::choose::priming;
 use crate::plan::judge::forecast::forecast;
-use crate::plan::judge::judging::Judging;
+use crate::plan::judge::judging::{Judging, LastHooks};
 use crate::plan::judge::stats::Stats;
 use crate::plan::trace::recording;
 use crate::plan::trace::tracing::Tracing;
@@ -34,8 +32,7 @@ enum Phase {
     /// With the journals of the jobs whose tests passed.
     Priming(Vec<Journal>),
     Judging,
-    /// With the probes that the suite's last hooks ran.
-    TearingDown(HashSet<Probe>),
+    TearingDown(LastHooks),
     /// The mutants that those hooks could have caught.
     Rejudging,
     Done,
@@ -89,8 +86,11 @@ impl Planner {
             Journal::default()
         });
         match (self.scheduler.finish(job, event, journal)?, &mut self.phase) {
-            (Answer::Unfinished, _) | (_, Phase::Stopped(_)) => {}
+            (_, Phase::Stopped(_)) => {}
+            (Answer::MetFiles(tests), _) => self.run.health.met_files(&tests),
             (Answer::Task(result), Phase::Tracing(tracing)) => {
+                self.run.health.met_files(&result.journal.met_files);
+                self.run.health.passed_in_trace(&result.journal);
                 self.run.add_traced_tests(&result.journal);
                 tracing.record(&result, &self.run.trace);
             }
@@ -107,8 +107,9 @@ impl Planner {
             (Answer::Other(Event::Primed { passed }, journal), Phase::Priming(journals)) => {
                 journals.extend(passed.then_some(*journal));
             }
-            (Answer::Other(_, journal), Phase::TearingDown(probes)) => {
-                probes.extend(journal.setups.iter().flat_map(|setup| &setup.probes));
+            (Answer::Other(_, journal), Phase::TearingDown(hooks)) => {
+                hooks.probes.extend(journal.setups.iter().flat_map(|setup| &setup.probes));
+                hooks.are_own |= journal.own_last_hooks;
             }
             (Answer::Other(event, journal), _) => {
                 self.run.add_setup(&journal);
@@ -177,13 +178,14 @@ impl Planner {
                 }
                 self.start_judging()
             }
-            Phase::Judging => self.on_all_jobs(Command::TearDown, Phase::TearingDown(HashSet::new())),
+            Phase::Judging | Phase::Rejudging if self.run.health.outage.is_some() => return Err(self.run.outage()),
+            Phase::Judging => self.on_all_jobs(Command::TearDown, Phase::TearingDown(LastHooks::default())),
             Phase::TearingDown(_) if self.run.round == Round::KillFirst => {
                 if self.run.is_judged() && !self.run.cache.may_be_red() { Phase::Done } else { self.next_round() }
             }
-            Phase::TearingDown(probes) => {
+            Phase::TearingDown(hooks) => {
                 let (context, mut results) = self.run.parts();
-                self.judging.reopen_for_last_hooks(&probes, &context, &mut results);
+                self.judging.reopen_for_last_hooks(&hooks, &context, &mut results);
                 Phase::Rejudging
             }
             Phase::Rejudging | Phase::Done => Phase::Done,

@@ -19,6 +19,7 @@ use crate::plan::choose::related::Related;
 use crate::plan::judge::results::Results;
 use crate::plan::judge::stats::Stats;
 use crate::plan::trace::needed::Needs;
+use crate::protocol::command::CannotJudge;
 
 pub struct Run {
     pub settings: RunSettings,
@@ -124,6 +125,12 @@ impl Run {
         };
         let tests = self.trace.tests.iter().chain(mapped).map(|test| test.test.clone()).collect();
         Findings { tests, judgements, set_aside, notices, reused: self.reused, timings }
+    }
+
+    pub(super) fn outage(&mut self) -> CannotJudge {
+        let (test, reason) = self.health.outage.take().unwrap_or_default();
+        let test = &self.trace.test(test).test;
+        CannotJudge::Outage(format!("{} ({}:{})", test.name, test.file, test.line), reason)
     }
 
     pub(super) fn is_judged(&self) -> bool {

@@ -1,10 +1,10 @@
 //! Which command each job has, and when it may start.
 //!
-//! Some tasks must not run beside others. Nor may anything run while files are tidied away; and as such a file may be
-//! what failed a test, the task that found it is then run again, alone.
+//! Some tasks must not run beside others. One that turns out to have used another job's files is run again, alone.
 
 use std::collections::BTreeMap;
 
+use crate::model::trace::TestId;
 use crate::protocol::command::Command;
 use crate::protocol::event::{Event, OutOfTurn, TaskEnd};
 use crate::protocol::journal::Journal;
@@ -29,19 +29,14 @@ pub struct TaskResult {
 pub enum Answer {
     Task(Box<TaskResult>),
     Other(Event, Box<Journal>),
-    /// The job has more to do before its task has a result.
-    Unfinished,
+    /// Its task is to be run again, as these tests met another job's files.
+    MetFiles(Vec<Option<TestId>>),
 }
 
 struct Assignment {
     command: Command,
     isolation: Isolation,
     running: bool,
-    /// Another job moved files that were there while its task ran.
-    may_have_met_files: bool,
-    is_second_try: bool,
-    /// The result that waits for `Command::Tidy`.
-    untidy: Option<Box<TaskResult>>,
 }
 
 #[derive(Default)]
@@ -79,15 +74,13 @@ impl Scheduler {
             self.assignments.values().filter(|other| other.running == running).map(|other| other.isolation).max()
         };
         let (running, held) = (strictest(true), strictest(false));
-        let tidying = self.assignments.values().any(|other| other.untidy.is_some());
         let Some(assignment) = self.assignments.get_mut(&job) else { return Ok(None) };
         if assignment.running {
             return Err(OutOfTurn::StillBusy(job));
         }
         let may_start = match (assignment.isolation, running) {
-            // Files that one job left would otherwise fail another's second try.
-            (Isolation::Alone, running) => running.is_none() && (assignment.untidy.is_some() || !tidying),
-            (_, Some(Isolation::Alone)) | (Isolation::FromUnstable, Some(Isolation::FromUnstable)) => false,
+            (Isolation::Alone, running) => running.is_none(),
+            (_, Some(Isolation::Alone)) | (Isolation::FromClashing, Some(Isolation::FromClashing)) => false,
             // Otherwise a task that must run alone would wait for ever.
             _ => held != Some(Isolation::Alone),
         };
@@ -102,26 +95,15 @@ impl Scheduler {
             Some(_) => {}
         }
         let done = self.assignments.remove(&job).expect("just found");
-        let follow_up = match (event, done.command, done.untidy) {
-            (Event::Ran(TaskEnd { ending, seconds, at, left_files }), Command::Run { task }, _) => {
-                let result = Box::new(TaskResult { task, journal, ending, seconds, at });
-                if !left_files {
-                    return Ok(Answer::Task(result));
-                }
-                Assignment { untidy: Some(result), is_second_try: done.is_second_try, ..Assignment::of(Command::Tidy) }
-            }
-            (Event::Tidied { moved_files }, _, Some(result)) => {
-                self.assignments.values_mut().for_each(|other| other.may_have_met_files |= moved_files);
-                if self.jobs == 1 || done.is_second_try || !(moved_files || done.may_have_met_files) {
-                    return Ok(Answer::Task(result));
-                }
-                let again = Assignment::of(Command::Run { task: result.task });
-                Assignment { isolation: Isolation::Alone, is_second_try: true, ..again }
-            }
-            (event, ..) => return Ok(Answer::Other(event, Box::new(journal))),
+        let (Event::Ran(TaskEnd { ending, seconds, at }), Command::Run { task }) = (event.clone(), done.command) else {
+            return Ok(Answer::Other(event, Box::new(journal)));
         };
-        self.assignments.insert(job, follow_up);
-        Ok(Answer::Unfinished)
+        // A trace is long, and has its own second chances for the tests that fail.
+        if journal.met_files.is_empty() || task.trace.is_some() || task.isolation == Isolation::Alone {
+            return Ok(Answer::Task(Box::new(TaskResult { task, journal, ending, seconds, at })));
+        }
+        self.assign(job, Command::Run { task: Task { isolation: Isolation::Alone, ..task } });
+        Ok(Answer::MetFiles(journal.met_files))
     }
 }
 
@@ -129,9 +111,8 @@ impl Assignment {
     fn of(command: Command) -> Self {
         let isolation = match &command {
             Command::Run { task } => task.isolation,
-            Command::Tidy => Isolation::Alone,
             _ => Isolation::None,
         };
-        Self { command, isolation, running: false, may_have_met_files: false, is_second_try: false, untidy: None }
+        Self { command, isolation, running: false }
     }
 }

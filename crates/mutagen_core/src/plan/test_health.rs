@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::controls::Controls;
 use super::outcome::{Cause, Stop};
 use crate::digest::Digest;
 use crate::model::trace::TestId;
+use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Isolation};
 
 /// Kills are cheap to repeat, so the first ones all are: that is when a flaky test is most likely to be found out.
@@ -27,8 +29,17 @@ pub struct TestHealth {
     flaky: HashSet<TestId>,
     /// Children of the primed slots hang or crash.
     pub priming_failed: bool,
-    /// Sequences that passed with no mutant.
-    controls: HashSet<(Host, Digest)>,
+    pub controls: Controls,
+    /// They have met another job's files. `None` stands for the rest of a boot.
+    sharing_files: HashSet<Option<TestId>>,
+    /// A second boot fails on the files that the first has made.
+    pub boots_from_scratch: bool,
+    /// Each test that has stopped passing and recovered, once for each time.
+    pub recoveries: Vec<TestId>,
+    /// A test that has stopped passing for good, and its failure.
+    pub outage: Option<(TestId, String)>,
+    /// The kills since this time must be judged again.
+    pub doubt_since: Option<f64>,
     /// Tests that a boot which was paused and forked does not upset.
     passed_in_loader: HashSet<TestId>,
     /// Ways of failing that came back when the mutant was run again.
@@ -52,8 +63,24 @@ impl TestHealth {
     }
 
     pub fn isolation_for(&self, tests: &[TestId]) -> Isolation {
-        let may_clash = |test: &TestId| self.is_unstable(*test) && !self.order_dependent.contains(test);
-        if !self.unstable.is_empty() && tests.iter().any(may_clash) { Isolation::FromUnstable } else { Isolation::None }
+        let may_clash = |&test: &TestId| {
+            self.shares_files(Some(test)) || (self.is_unstable(test) && !self.order_dependent.contains(&test))
+        };
+        let any_may = !(self.unstable.is_empty() && self.sharing_files.is_empty());
+        if any_may && tests.iter().any(may_clash) { Isolation::FromClashing } else { Isolation::None }
+    }
+
+    pub fn met_files(&mut self, tests: &[Option<TestId>]) {
+        self.sharing_files.extend(tests);
+    }
+
+    pub fn shares_files(&self, test: Option<TestId>) -> bool {
+        self.sharing_files.contains(&test)
+    }
+
+    pub fn passed_in_trace(&mut self, journal: &Journal) {
+        let passed = journal.test_runs.iter().take_while(|run| run.passed()).filter_map(|run| run.test);
+        self.controls.passed_in_trace(&passed.collect::<Vec<_>>());
     }
 
     pub fn mark_unstable(&mut self, test: TestId) {
@@ -113,19 +140,11 @@ impl TestHealth {
     }
 
     /// How many more times the sequence must pass with no mutant. An unstable test gets no credit for past runs.
-    pub fn controls_needed(&self, host: Host, sequence: &[TestId]) -> u32 {
+    pub fn controls_needed(&self, host: Host, sequence: &[TestId], stop: &Stop) -> u32 {
         match sequence.last() {
             Some(&test) if self.is_unstable(test) => RUNS_OF_AN_UNSTABLE_TEST,
-            _ => u32::from(!self.has_passed(host, sequence)),
+            _ => u32::from(!self.controls.serves(host, sequence, stop)),
         }
-    }
-
-    pub fn has_passed(&self, host: Host, sequence: &[TestId]) -> bool {
-        beginnings(sequence).last().is_some_and(|whole| self.controls.contains(&(host, whole)))
-    }
-
-    pub fn passed(&mut self, host: Host, sequence: &[TestId]) {
-        self.controls.extend(beginnings(sequence).map(|beginning| (host, beginning)));
     }
 
     pub fn passed_in_loader(&mut self, tests: impl Iterator<Item = TestId>) {
@@ -148,13 +167,4 @@ impl TestHealth {
             (*test, fault)
         })
     }
-}
-
-/// A digest of each beginning of the sequence, from none of it to all.
-fn beginnings(sequence: &[TestId]) -> impl Iterator<Item = Digest> {
-    let longer = sequence.iter().scan(Digest::default(), |digest, &test| {
-        *digest = Digest::of_parts([digest.0.to_le_bytes(), u64::from(test).to_le_bytes()]);
-        Some(*digest)
-    });
-    std::iter::once(Digest::default()).chain(longer)
 }

@@ -40,8 +40,6 @@ pub enum Command {
     Run {
         task: Task,
     },
-    /// Moves away the files that a mutant kept its tests from removing.
-    Tidy,
     EndTrace {
         plan: WorkerPlan,
     },
@@ -67,6 +65,8 @@ pub enum CannotJudge {
     /// Each test's name, place and failure.
     Failing(Vec<(String, String, String)>),
     NothingLoaded,
+    /// A test that passed no longer does: its name and its failure.
+    Outage(String, String),
 }
 
 /// What workers need to know from the trace.

@@ -15,9 +15,6 @@ pub enum Event {
         threads: Vec<String>,
     },
     Ran(TaskEnd),
-    Tidied {
-        moved_files: bool,
-    },
     Primed {
         passed: bool,
     },
@@ -42,8 +39,6 @@ pub struct TaskEnd {
     pub seconds: f64,
     /// Seconds since the run began.
     pub at: f64,
-    /// There are files that the tests should have removed.
-    pub left_files: bool,
 }
 
 /// The controller's mistake: it did not follow the planner.
@@ -65,7 +60,6 @@ impl Event {
             }
             Command::StartSlot => matches!(self, Self::SlotStarted { .. }),
             Command::Run { .. } => matches!(self, Self::Ran(_)),
-            Command::Tidy => matches!(self, Self::Tidied { .. }),
             Command::Prime { .. } => matches!(self, Self::Primed { .. }),
             _ => matches!(self, Self::Done),
         }

@@ -114,6 +114,8 @@ enum Line {
     Elsewhere { probe: Probe },
     UsedElsewhere { name: String },
     Symbols { names: Vec<String> },
+    MetFiles {},
+    OwnLastHooks {},
     InEffect {},
     Reshaped {},
     Done(Closing),
@@ -133,6 +135,10 @@ pub struct Journal {
     pub suite: Option<SuiteListing>,
     pub setups: Vec<Setup>,
     pub test_runs: Vec<TestRun>,
+    /// The tests that used a path which another job had changed. `None` is what came before the first.
+    pub met_files: Vec<Option<TestId>>,
+    /// The project has written hooks that follow the last test.
+    pub own_last_hooks: bool,
     pub hooks: Vec<Hooks>,
     /// Reached by other processes while no test ran.
     pub elsewhere: Vec<Probe>,
@@ -225,6 +231,8 @@ impl Journal {
                 Some(probes) => _ = probes.insert(probe),
                 None => self.elsewhere.push(probe),
             },
+            (Line::MetFiles {}, run) => self.met_files.push(run.and_then(|run| run.test)),
+            (Line::OwnLastHooks {}, _) => self.own_last_hooks = true,
             (Line::InEffect {}, _) => self.in_effect = true,
             (Line::Reshaped {}, _) => self.reshaped = true,
             (Line::Done(closing), _) => self.done = Some(closing),

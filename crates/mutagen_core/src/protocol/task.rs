@@ -31,8 +31,8 @@ impl Host {
 pub enum Isolation {
     #[default]
     None,
-    /// No other task with an unstable test.
-    FromUnstable,
+    /// No other task that may clash: one with an unstable test, or one that shares files.
+    FromClashing,
     Alone,
 }
 
@@ -57,6 +57,10 @@ pub struct Task {
     pub splices: Vec<usize>,
     /// Test files that a child which finishes a boot need not load.
     pub skipped_files: Vec<String>,
+    /// A fresh process is to find none of the files that the boot and the suite's hooks made.
+    pub from_scratch: bool,
+    /// Seconds to wait first.
+    pub delay: f64,
     #[serde(skip)]
     pub isolation: Isolation,
 }
@@ -81,6 +85,8 @@ impl Task {
             switches: Vec::new(),
             splices: Vec::new(),
             skipped_files: Vec::new(),
+            from_scratch: false,
+            delay: 0.0,
             isolation: Isolation::None,
         }
     }

@@ -12,6 +12,7 @@ mod model;
 mod render;
 mod run_info;
 mod score;
+mod second_suite;
 #[cfg(test)]
 mod tests;
 

@@ -13,6 +13,8 @@ pub struct StateLeaks {
     /// For each node, its method, or else its outermost block.
     regions: Vec<Option<usize>>,
     leaks: HashSet<usize>,
+    /// The regions that write to `self`, which leaks where an instance outlasts its test.
+    writers_of_self: HashSet<usize>,
     /// By region: the names of the methods that work out what it writes.
     suppliers: HashMap<usize, Vec<String>>,
     /// For each node, whether it is part of a class's `@memo ||= value`.
@@ -59,7 +61,16 @@ impl StateLeaks {
         let in_memo = tree.inherit(false, |outer, _, index| {
             outer || matches!(tree.node(index), Node::OrAsgn(memo) if lifetimes[index].outlives(&memo.recv))
         });
-        Self { regions, leaks, suppliers, in_memo }
+        let instance = Lifetimes { self_lasts: true, self_lasts_in_methods: false };
+        let is_later_than_creation =
+            |&region: &usize| matches!(tree.node(region), Node::Def(def) if def.name != "initialize");
+        let writes = tree.nodes().filter(|&(index, _)| regions[index].is_some() && instance.writes(tree, index));
+        let writers_of_self = writes.filter_map(|(index, _)| regions[index]).filter(is_later_than_creation).collect();
+        Self { regions, leaks, writers_of_self, suppliers, in_memo }
+    }
+
+    pub fn writes_to_self(&self, method: usize) -> bool {
+        self.writers_of_self.contains(&method)
     }
 
     pub fn suppliers_of(&self, method: usize) -> Vec<String> {
@@ -139,15 +150,10 @@ impl Lifetimes {
     }
 }
 
-/// A write in an `ensure`, or in a method such as `reset!`, puts something back for whoever comes next, whatever object
-/// holds it.
+/// A write in an `ensure` puts something back for whoever comes next, whatever object holds it.
 fn restores_state(tree: &Tree, index: usize) -> bool {
-    let restoring = match tree.node(index) {
-        Node::Ensure(guarded) => &guarded.ensure,
-        Node::Def(def) if def.name.starts_with("clear") || def.name.starts_with("reset") => &def.body,
-        _ => return false,
-    };
-    let clause = tree.children(index).filter(|&child| holds(restoring, tree.node(child)));
+    let Node::Ensure(guarded) = tree.node(index) else { return false };
+    let clause = tree.children(index).filter(|&child| holds(&guarded.ensure, tree.node(child)));
     clause.flat_map(|clause| tree.subtree(clause)).map(|inner| tree.node(inner)).any(|node| {
         matches!(node, Node::Ivasgn(_) | Node::IndexAsgn(_))
             || Call::of(node).is_some_and(|call| is_setter(call.name) || Behaviour::Mutates.describes(call.name))

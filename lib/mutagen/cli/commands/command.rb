@@ -22,25 +22,18 @@ module Mutagen
         def saved_reports = Project::SavedReports.new(settings)
         def results = @results ||= Results.new(settings, console)
 
-        def engine_for(catalog, chosen = settings)
-          unless Process.respond_to?(:fork)
-            raise UsageError, "judging mutants needs `fork`, which #{RUBY_ENGINE} on #{RUBY_PLATFORM} lacks. " \
-                              "Use CRuby on Linux or macOS; on Windows, use WSL."
-          end
-
-          @engine = Engine.new(project: project, settings: chosen, catalog: catalog, err: console.err)
-        end
+        def suites(chosen = settings) = @suites = Suites.new(project: project, settings: chosen, console: console)
 
         def judge(catalog)
           return catalog.report unless catalog.pending?
 
-          engine_for(catalog).run(likely_files: selector.changed_tests, started: @started)
+          suites.run(catalog, likely_files: selector.changed_tests, started: @started)
         end
 
         # The status of a command that a signal cut short, or nil.
         def interrupted = signal&.then { |name| 128 + Signal.list.fetch(name) }
 
-        def signal = @engine&.signal
+        def signal = @suites&.signal
 
         # For commands that must not trade exactness for time, whatever the configuration says.
         def exact_settings = settings.with(quick: false, time_limit: nil)

@@ -71,7 +71,8 @@ module Mutagen
         end
 
         def test_runner_line
-          "test_runner: #{Project::TestSuite.new(project, settings).framework}"
+          suite = Project::TestSuite.new(project, settings)
+          "#{"# " if suite.second_framework}test_runner: #{suite.framework}"
         rescue ProjectError
           "# test_runner: rspec"
         end

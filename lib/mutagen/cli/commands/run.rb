@@ -28,7 +28,7 @@ module Mutagen
 
         # While tests run, the engine has the signals.
         def note_signal(number)
-          raise SignalException, number unless @judged || @engine&.ran_tests?
+          raise SignalException, number unless @judged || @suites&.ran_tests?
 
           @caught = 128 + number
         end

@@ -22,7 +22,7 @@ module Mutagen
           return catalog.report unless catalog.pending? && (settings.rerun || File.file?(settings.cache_path))
 
           chosen = settings_from(saved, :rejudge, :rerun)
-          settings.rerun ? rerun(catalog, id, saved, chosen) : engine_for(catalog, chosen).recall
+          settings.rerun ? rerun(catalog, id, saved, chosen) : suites(chosen).recall(catalog)
         end
 
         def rerun(catalog, id, saved, chosen)
@@ -30,7 +30,7 @@ module Mutagen
             console.note("Using only the tests in #{chosen.tests.join(", ")}, as that run did. --tests names others.")
           end
           # The tests' output seldom ends its last line.
-          engine_for(catalog, chosen).rerun(test_files: saved&.test_files_of(id) || []).tap { console.note("") }
+          suites(chosen).rerun(catalog, test_files: saved&.test_files_of(id) || []).tap { console.note("") }
         end
       end
     end

@@ -7,7 +7,7 @@ module Mutagen
       class Trace < Command
         def call
           check
-          report = engine_for(selector.nothing, exact_settings).trace
+          report = suites(exact_settings).trace(selector.nothing)
           return interrupted if interrupted
 
           console.result(report.notes(results.render_options))

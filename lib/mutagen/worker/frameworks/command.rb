@@ -21,6 +21,8 @@ module MutagenWorker
 
       def with_suite_hooks = yield
 
+      def own_last_hooks? = false
+
       def warm = nil
 
       def run(indexes, listener)

@@ -93,6 +93,8 @@ module MutagenWorker
         yield
       end
 
+      def own_last_hooks? = false
+
       def warm = nil
 
       def run(indexes, listener)

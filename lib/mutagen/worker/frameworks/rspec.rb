@@ -47,6 +47,12 @@ module MutagenWorker
         raise_first_error
       end
 
+      def own_last_hooks?
+        hooks = configuration.instance_variable_get(:@after_suite_hooks) || []
+        files = hooks.filter_map { |hook| hook.block.source_location&.first }
+        files.any? { |file| File.expand_path(file).match?(%r{\A#{Regexp.escape(@manifest[:root])}/(?!vendor/)}) }
+      end
+
       # What the first failure in a process would have to load.
       def warm
         return unless defined?(::RSpec::Expectations)
@@ -129,7 +135,7 @@ module MutagenWorker
       def describe_example(example)
         metadata = example.metadata
         files = metadata.values_at(:file_path, :rerun_file_path).map { |file| File.expand_path(file, @manifest[:root]) }
-        { key: example.id, name: metadata[:full_description].to_s.strip, files: files.uniq,
+        { key: example.id, name: metadata[:full_description].to_s.scrub.strip, files: files.uniq,
           line: metadata[:line_number].to_i }
       end
     end

@@ -84,6 +84,7 @@ module MutagenWorker
 
       def run_example(example)
         index = @waiting.delete(example)
+        @listener.sharing(example.example_group.before_context_ivars.values)
         again = true
         while again
           @listener.started(index)

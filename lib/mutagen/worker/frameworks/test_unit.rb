@@ -45,6 +45,8 @@ module MutagenWorker
         ::Test::Unit.run_at_exit_hooks
       end
 
+      def own_last_hooks? = false
+
       def warm = nil
 
       def run(indexes, listener)

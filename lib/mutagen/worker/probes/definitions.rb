@@ -9,14 +9,18 @@ module MutagenWorker
     # Where Ruby may say that an autoloaded constant comes from.
     AUTOLOADERS = %r{/zeitwerk/|/active_support/dependencies}
 
+    # Those that the project's code or tests have opened, each with whether it is theirs.
+    attr_reader :own_modules
+
     def initialize(places, sources)
+      @own_modules = {}.compare_by_identity
       @places = places
       @sources = sources
       @foreign = {}
       @waiting = {}
       @trace = TracePoint.new(:class, :end) do |point|
         name = Spy.name_of(point.self) or next
-        point.event == :class ? opened(name, point.path) : @waiting[name]&.each { _1.call(point.self) }
+        point.event == :class ? opened(point.self, name, point.path) : @waiting[name]&.each { _1.call(point.self) }
       end
       @trace.enable
     end
@@ -26,9 +30,10 @@ module MutagenWorker
 
     private
 
-    def opened(name, file)
+    def opened(definition, name, file)
       source = @places.source?(@sources.asked_for[file])
       foreign = @foreign.fetch(name) { @foreign[name] = outside?(file) || defined_outside?(name) }
+      @own_modules[definition] = !foreign if source || !foreign
       Uses.note("reopened:#{name}") if source && foreign
     end
 

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../files/file_mode"
 require_relative "bundling"
 require_relative "spy"
 require_relative "uses"
@@ -13,18 +14,14 @@ module MutagenWorker
     SCANNERS = %r{/bootsnap/load_path_cache/|/(?:bundler|rubygems)(?:/|\.rb)}
     WORKER = File.expand_path("..", __dir__)
     PATH = File.method(:path)
-    STREAM = IO
     # The folders that a glob starts with, up to its first wildcard.
     FIXED_PART = %r{\A(?:(?:[^*?\[\{\\]|\\.)*/(?=.))?}m
     LEADING_CHOICE = /\A\{((?:[^{}]|\{[^{}]*\})*)\}/
     DOTFILES = File::FNM_DOTMATCH
-    WRITES = File::WRONLY | File::RDWR
-    WRITE_ONLY = File::WRONLY
-    REPLACES = File::TRUNC | File::EXCL
 
-    def initialize(places, write_log)
+    def initialize(places, changes)
       @places = places
-      @write_log = write_log
+      @changes = changes
       @made = {}
     end
 
@@ -50,20 +47,20 @@ module MutagenWorker
 
     def watch_reads
       Spy.before(IO.singleton_class, :read, :binread, :readlines, :foreach) { |_, (path)| read(path) }
-      Spy.before(IO.singleton_class, :sysopen) { |_, (path, mode)| opened(path, mode) }
-      Spy.after(File, :initialize) { |_, (path, *rest), result| opened(path, mode_in(rest), result) }
+      Spy.before(IO.singleton_class, :sysopen) { |_, (path, *rest)| opened(path, FileMode.of(rest)) }
+      Spy.after(File, :initialize) { |_, (path, *rest), result| opened(path, FileMode.of(rest), result) }
       [File, FileTest].each { |owner| Spy.before(owner.singleton_class, *CHECKS) { |_, (path)| checked(path) } }
       Spy.before(Dir.singleton_class, :exist?) { |_, (path)| checked(path) }
       Spy.before(RubyVM::InstructionSequence.singleton_class, :compile_file) { |_, (path)| loaded(locate(path)) }
     end
 
     def watch_writes
-      on_success(IO, :write, :binwrite) { |path, _, *rest| opened(path, mode_in(rest.grep(Hash)) || "w") }
+      on_success(IO, :write, :binwrite) { |path, _, *rest| opened(path, FileMode.of(rest.grep(Hash), "w")) }
       on_success(File, :delete, :unlink) { |*paths| paths.each { |path| wrote(path) } }
       on_success(File, :truncate) { |path| wrote(path, whole: false) }
       on_success(File, :symlink, :link) { |_, path| wrote(path) }
       on_success(File, :rename) { |from, to| moved(from, to) }
-      on_success(Dir, :mkdir) { |path| @made[locate_written(path)] = true }
+      on_success(Dir, :mkdir, :rmdir) { |path| wrote(path) }
       Spy.before(IO.singleton_class, :copy_stream) { |_, (from, to)| copied(from, to) }
     end
 
@@ -91,38 +88,15 @@ module MutagenWorker
     def succeeded?(result) = !Spy::FAILED.equal?(result)
 
     # Nil for a path that is not watched.
-    def locate(target) = absolute(target)&.then { |path| path if @places.name(path) }
-
-    def locate_written(target)
-      absolute(target)&.then { |path| @write_log.add(path) }
-      locate(target)
-    end
-
-    # Nil for an open file or its descriptor.
-    def absolute(target)
-      return if STREAM === target || Integer === target # rubocop:disable Style/CaseEquality -- it may be a mock
-
-      @places.absolute(PATH.call(target))
-    rescue TypeError
-      nil
-    end
-
-    def mode_in(arguments)
-      mode, = arguments.grep_v(Hash)
-      mode || arguments.grep(Hash).last&.[](:mode)
+    def locate(target)
+      path = @places.of(target) or return
+      @changes.looked_at(path)
+      path if @places.name(path)
     end
 
     def opened(target, mode, result = nil)
-      reads, writes, replaces = meaning_of(mode || "r")
-      read(target) if reads && !replaces
-      wrote(target, whole: replaces) if writes && succeeded?(result)
-    end
-
-    def meaning_of(mode)
-      return [mode.nobits?(WRITE_ONLY), mode.anybits?(WRITES), mode.anybits?(REPLACES)] if mode.is_a?(Integer)
-
-      access = mode.to_str[/\A[^:]*/]
-      [access.match?(/[r+]/), access.match?(/[wa+]/), access.start_with?("w")]
+      read(target) if mode.reads? && !mode.replaces?
+      wrote(target, whole: mode.replaces?) if mode.writes? && succeeded?(result)
     end
 
     def checked(target)
@@ -142,7 +116,7 @@ module MutagenWorker
 
     # What was in a file still matters after something is added to it.
     def wrote(target, whole: true)
-      path = locate_written(target) or return
+      path = locate(target) or return
       @made[path] = true if whole
       Uses.note("wrote:#{@places.name(path)}")
     end
@@ -157,6 +131,7 @@ module MutagenWorker
     def scanning? = Spy.calling_file.then { |file| file.b.match?(SCANNERS) && !@places.own_code?(file) }
 
     def listed(folder, pattern = "*", flags = DOTFILES)
+      @places.of(folder)&.then { |path| @changes.listed(path, deep: pattern.include?("/")) }
       path = locate(folder) unless Bundling.now?
       Uses.note("list:#{flags}:#{@places.name(path)}//#{pattern}") if path && !made?(path) && !scanning?
     end

@@ -1,28 +1,35 @@
 # frozen_string_literal: true
 
+require_relative "../files/changes"
+require_relative "../files/writes"
 require_relative "../rails/declarations"
 require_relative "constant_usage"
 require_relative "definitions"
 require_relative "environment_usage"
 require_relative "file_usage"
+require_relative "lasting_objects"
 require_relative "places"
 require_relative "program_usage"
-require_relative "write_log"
 
 module MutagenWorker
   # Sets up all that adds to Uses, before any of the project has loaded.
   class Observer
     NAME_LIKE = %r{\A(?:[A-Za-z_\x80-\xff][\w\x80-\xff]*[?!=]?|\[\]=?|[-+*/%&|^<>=!~`]{1,3}@?)\z}n
 
+    attr_reader :changes
+
     # A spawned Ruby is told its parent's `home`, as a test may give it another.
     def initialize(manifest, scratch, sources, home: ENV.fetch("HOME", "").b.chomp("/"))
       @places = Places.new(manifest, scratch, home)
-      @files = FileUsage.new(@places, WriteLog.new(@places, scratch))
+      @changes = Changes.new(@places, scratch)
+      @files = FileUsage.new(@places, @changes)
       @symbols = []
       definitions = Definitions.new(@places, sources)
       Rails::Declarations.new(@places, sources).watch(definitions)
       definitions.on("ActionView::Template") { |template| Spy.before(template, :render) { |own| rendered(own) } }
       watch_inputs(manifest, definitions)
+      Writes.new(@places, @changes).watch
+      LastingObjects.current = LastingObjects.new(definitions.own_modules)
       sources.on_load = method(:loading)
     end
 

@@ -11,6 +11,8 @@ module MutagenWorker
     # Taken early, so that neither a test's stubs nor our own spies see these calls.
     ABSOLUTE = File.method(:absolute_path)
     REALPATH = File.method(:realpath)
+    PATH = File.method(:path)
+    STREAM = IO
 
     attr_reader :home
 
@@ -28,6 +30,15 @@ module MutagenWorker
     end
 
     def absolute(path, base = nil) = ABSOLUTE.call(path, base).b
+
+    # The path that a method's argument names. Nil for an open file or its descriptor.
+    def of(target)
+      return if STREAM === target || Integer === target # rubocop:disable Style/CaseEquality -- it may be a mock
+
+      absolute(PATH.call(target))
+    rescue TypeError
+      nil
+    end
 
     # Nil for a path that is no input of the project's.
     def name(path) = @names.fetch(path) { @names[path] = find_name(path) }

@@ -19,11 +19,14 @@ module MutagenWorker
       # The block gets the receiver, the arguments and the result.
       def after(owner, *names, &watcher) = around(owner, names, nil, watcher)
 
+      # As `before`, but also for a method that has a watcher already.
+      def also_before(owner, *names, &watcher) = around(owner, names, watcher, nil, again: true)
+
       # `last` also gets what `first` returned. Names that the owner does not define itself are left alone.
-      def around(owner, names, first, last)
+      def around(owner, names, first, last, again: false)
         names.each do |name|
           method = own_method(owner, name)
-          next if method.nil? || method.source_location&.first == __FILE__
+          next if method.nil? || (!again && method.source_location&.first == __FILE__)
 
           visibility = %i[public protected private].find { owner.__send__(:"#{_1}_method_defined?", name) }
           WATCHERS << first << last

@@ -11,7 +11,8 @@ module MutagenWorker
   # Inside MutagenWorker, the framework itself is `::Rails`.
   module Rails
     # What a Rails app needs at each point in the life of a worker: a database per slot, and a warm start.
-    # Every method is harmless when the tests never load Rails, or Rails has no Active Record.
+    # Every method is harmless when the tests never load Rails, or Rails has no Active Record. A gem that
+    # uses Active Record alone gets the databases.
     class App
       def initialize(root:, scratch:, token:)
         @root = root
@@ -48,11 +49,11 @@ module MutagenWorker
 
       # Returns nil, or a sentence saying why only one job is possible.
       def provision(count)
-        return unless booted?
-
-        @log.remember_size
-        ParallelHooks.before_fork
-        @databases.provision(count) if defined?(::ActiveRecord::Railtie)
+        if booted?
+          @log.remember_size
+          ParallelHooks.before_fork
+        end
+        @databases.provision(count) if @databases.connected? || (booted? && defined?(::ActiveRecord::Railtie))
       end
 
       def databases? = @databases.any?

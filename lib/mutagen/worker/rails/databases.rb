@@ -38,11 +38,13 @@ module MutagenWorker
       def provision(count)
         configs = ::ActiveRecord::Base.configurations.configurations.select do |config|
           # Older apps name a second database as an environment, such as "legacy_test".
-          config.env_name == ::Rails.env || config.env_name.end_with?("_#{::Rails.env}")
+          config.env_name == Database.environment || config.env_name.end_with?("_#{Database.environment}")
         end
         disconnect
         @provisioner.provision((configs | @pool_configs.keys.map(&:db_config)).map { Database.of(_1) }, count)
       end
+
+      def connected? = @pool_configs.size.positive?
 
       def any? = in_slot.any? || @provisioner.copies.any?
 
@@ -77,7 +79,7 @@ module MutagenWorker
 
       # Ahead of the first connection, since a test may spawn a Ruby before it connects itself.
       def claim
-        in_slot.each(&:claim) if @pool_configs.size.positive?
+        in_slot.each(&:claim) if connected?
       end
 
       def dirty? = in_slot.map(&:hand_back).include?(:dirty)

@@ -50,7 +50,8 @@ module MutagenWorker
 
       # All views share the class that holds compiled templates.
       def view_class
-        finder = ::ActionView::LookupContext::DetailsKey.method(:view_context_class)
+        lookup = ::ActionView::LookupContext
+        finder = (lookup.respond_to?(:view_context_class) ? lookup : lookup::DetailsKey).method(:view_context_class)
         finder.arity.zero? ? finder.call : finder.call(::ActionView::Base)
       end
     end

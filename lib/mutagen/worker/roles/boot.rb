@@ -36,6 +36,7 @@ module MutagenWorker
       Process.setproctitle("mutagen boot")
       @loaded = true
       Uses.pause { journal.write(:suite, **@program.framework.describe, libraries: libraries) }
+      @program.observer.changes.seal
       @program.record_setup
       @program.observer.record_symbols(journal)
       @program.record_first_boot

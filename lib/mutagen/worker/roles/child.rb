@@ -28,6 +28,7 @@ module MutagenWorker
     end
 
     def start
+      @program.observer.changes.start(**@task[:changes])
       @task[:trace] ? start_tracing : activate
       @program.invite_spawned(@journal, @task)
     end
@@ -50,6 +51,7 @@ module MutagenWorker
     def abandon(error)
       # A test's own fork may unwind to here, and has no verdict to give.
       leave(error.is_a?(SystemExit) ? error.status : 1) if Process.pid != @pid
+      @program.seal_changes(@journal)
       @journal.write(:abandoned, failure: @program.failure_for(error).to_h, **MutagenWorker.recorder.drain)
     ensure
       leave(Forker::DIRTY)

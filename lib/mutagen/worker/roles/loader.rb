@@ -52,6 +52,7 @@ module MutagenWorker
     end
 
     def carry_out(task)
+      @program.observer.changes.seal
       checkpoint
       precompile unless task[:pause] == Pauses::START
       pid = @forker.branch("child #{task[:title]}")

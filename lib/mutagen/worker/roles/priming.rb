@@ -18,5 +18,7 @@ module MutagenWorker
     def hook_failed(failure) = throw(:priming_failed, failure)
 
     def group(_tests) = yield
+
+    def sharing(_objects) = nil
   end
 end

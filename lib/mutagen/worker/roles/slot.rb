@@ -24,12 +24,14 @@ module MutagenWorker
     rescue Exception => e # rubocop:disable Lint/RescueException -- a hook may call `abort`
       failure = @program.failure_for(e).to_h
     ensure
+      @program.observer.changes.seal
       @program.record_setup(@teardown_journal) if @teardown_journal
       @channel.reply(failure ? { failure: failure } : { ready: true })
     end
 
     # In a fork of a warm slot. Never returns.
-    def run_primed(tests, journal)
+    def run_primed(tests, journal, changes)
+      @program.observer.changes.start(**changes)
       Tracer.new(@program.manifest[:probe_count]).attach(journal)
       MutagenWorker.run_hooks(:before_mutant, @number)
       threads = Threads.origins
@@ -51,7 +53,7 @@ module MutagenWorker
         case command
         in { task: } then carry_out(task)
         in { warm: true } then warm
-        in { prime: tests, journal:, channel: } then start_primed(tests, journal, channel)
+        in { prime: tests, journal:, channel:, changes: } then start_primed(tests, journal, channel, changes)
         in { finish: path } then return trace_teardown(path)
         end
       end
@@ -59,11 +61,13 @@ module MutagenWorker
 
     def trace_teardown(path)
       @teardown_journal = Journal.new(path)
+      @teardown_journal.write(:own_last_hooks) if @program.framework.own_last_hooks?
       Tracer.new(@program.manifest[:probe_count]).attach(@teardown_journal)
     end
 
     def settle(journal)
       @program.app.checkpoint(@number)
+      @program.observer.changes.seal
       @program.record_setup(journal)
       @channel.reply(threads: Threads.origins)
     end
@@ -80,9 +84,9 @@ module MutagenWorker
       3.times { GC.start }
     end
 
-    def start_primed(tests, journal, channel)
+    def start_primed(tests, journal, channel, changes)
       pid = @forker.branch("slot #{@number} primed")
-      Slot.new(@program, Channel.new(channel), @number).run_primed(tests, Journal.new(journal)) unless pid
+      Slot.new(@program, Channel.new(channel), @number).run_primed(tests, Journal.new(journal), changes) unless pid
       @channel.reply(ready: true)
     end
 

@@ -22,6 +22,7 @@ module MutagenWorker
       @program.randomness.before_tests(@task[:seed])
       Uses.testing = true
       @program.framework.run(tests.map(&:first), self)
+      seal_changes
       after_tests
       @journal.write(:done, **summary)
     end
@@ -40,6 +41,7 @@ module MutagenWorker
       return finish_retry(failure) if @retrying
 
       seconds = Clock.now - @started_at
+      seal_changes
       @journal.write(:finished, seconds: seconds, failure: failure&.to_h, **observations)
       note(failure)
       start_hooks
@@ -55,9 +57,17 @@ module MutagenWorker
     # Wraps tests that share context hooks.
     def group(_tests) = yield
 
+    # Takes objects that those hooks have made for the tests.
+    def sharing(_objects) = nil
+
     private
 
-    def before_tests = @journal.write(:setup, **@recorder.drain)
+    def before_tests
+      @journal.write(:setup, **@recorder.drain)
+      seal_changes
+    end
+
+    def seal_changes = @program.seal_changes(@journal)
 
     def after_tests = nil
 

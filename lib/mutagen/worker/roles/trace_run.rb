@@ -36,15 +36,21 @@ module MutagenWorker
                              uses: @hook_uses)
     end
 
+    def sharing(objects) = LastingObjects.current.note(objects)
+
     private
 
     def before_tests
       @program.record_setup
+      seal_changes
       @features = $LOADED_FEATURES.dup
       @repeat_seconds = 0.0
     end
 
-    def after_tests = @program.observer.record_symbols(@journal)
+    def after_tests
+      @program.observer.record_symbols(@journal)
+      LastingObjects.current.note_held
+    end
 
     def summary = { uses: Uses.drain, operands: @recorder.operands, loaded: required_late }
 
@@ -79,6 +85,7 @@ module MutagenWorker
     def finish_repeat
       seconds = Clock.now - @started_at
       counts = @recorder.counts
+      seal_changes
       uses = @recorder.drain[:uses]
       changed = counts == @first_counts ? [] : differing(counts, @first_counts)
       @journal.write(:repeated, seconds: seconds, changed: Journal::Numbers.new(changed), uses: uses)

@@ -238,7 +238,6 @@ fn writes_that_outlive_a_test_leak_state() {
         "def a = Dir.chdir(b)",
         "def a; yield; ensure; @b = false; end",
         "def a; yield; ensure; stack.pop; end",
-        "def clear! = @b = {}",
         "def a = 1\ndef b = $c = a",
         "def a = reset\ndef reset = $c = nil",
     ] {
@@ -246,6 +245,13 @@ fn writes_that_outlive_a_test_leak_state() {
     }
     assert!(placement("hook { each { $a = 2 }; 1 }", "1", "0").leaks_state);
     assert!(placement("def self.a = @b ||= 1", "1", "0").leaks_state);
+}
+
+#[test]
+fn a_write_to_self_is_told_whatever_the_methods_name() {
+    let writes = |code| bare(code).units[0].writes_to_self;
+    assert!(["def a = @b = {}", "def a = @b << 1", "def a = self.b += 1"].into_iter().all(writes));
+    assert!(!["def reset = @b + 1", "def initialize = @b = 1", "def a = @b ||= 1"].into_iter().any(writes));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::context::{Context, Round};
 use super::related::RelatedTests;
 use super::route::{Reach, Route};
-use crate::model::codebase::PlannedMutant;
+use crate::instrument::Unit;
+use crate::model::codebase::{PlannedMutant, owner_of};
 use crate::model::trace::TestId;
 use crate::plan::settings::{LoadTime, QUICK_SUITE_SECONDS};
 
@@ -32,8 +33,9 @@ impl Context<'_> {
             return Vec::new();
         }
         let file = &self.codebase.files[mutant.file];
+        let may_write = |unit: &Unit| unit.leaks_state || self.map.lasting_classes.contains(owner_of(&unit.name));
         let methods = (file.first_unit..).zip(&file.layout.units);
-        let writers: Vec<_> = methods.filter(|(_, unit)| unit.leaks_state).map(|(method, _)| method).collect();
+        let writers: Vec<_> = methods.filter(|(_, unit)| may_write(unit)).map(|(method, _)| method).collect();
         let writes = |test| writers.iter().any(|writer| self.trace.test(test).footprint.ran(*writer));
         let sets = |&earlier: &TestId| self.reaches(mutant, earlier) || writes(earlier);
         let mut tests: Vec<_> = (0..test).filter(sets).filter(|&test| self.health.runs_in_any_order(test)).collect();

@@ -60,7 +60,10 @@ impl Context<'_> {
         let keepers = mutant.unit.map_or(&[][..], |method| self.codebase.keepers_of(method));
         let runs_a_keeper =
             |(test, _): &(TestId, _)| keepers.iter().any(|keeper| self.trace.test(*test).footprint.ran(*keeper));
-        mutant.placement.leaks_state || (!keepers.is_empty() && self.trace.at(mutant).tests.iter().any(runs_a_keeper))
+        let writes = |unit| self.map.writes_lasting_state(self.codebase.unit(unit));
+        mutant.placement.leaks_state
+            || mutant.unit.is_some_and(writes)
+            || (!keepers.is_empty() && self.trace.at(mutant).tests.iter().any(runs_a_keeper))
     }
 
     /// False only if it is certain that the mutant's file is never loaded.

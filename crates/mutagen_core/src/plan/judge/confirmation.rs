@@ -5,10 +5,13 @@
 
 use super::tasks::Check;
 use crate::model::trace::TestId;
-use crate::plan::outcome::Stop;
+use crate::plan::outcome::{Cause, Stop};
 use crate::plan::test_health::TestHealth;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Isolation};
+
+/// Seconds before each further try of tests that have stopped passing. A database server restarts within their sum.
+const WAITS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
 #[derive(Clone)]
 pub enum ConfirmationResult {
@@ -19,6 +22,8 @@ pub enum ConfirmationResult {
     NeedsUsualOrder,
     /// This happens without the mutant too.
     FailsUnmutated(Stop),
+    /// And it did not before, so the suite has stopped passing.
+    Outage(TestId, String),
     /// It did once without the mutant, beside other jobs, and then did not alone. Or another job has
     /// meanwhile found the test unstable.
     Clash,
@@ -46,6 +51,11 @@ enum State {
     },
     /// A control failed beside other jobs, and is run again with none.
     ControllingAlone,
+    /// They have passed before, so what they need may come back. Other jobs may be waiting for it too.
+    Waiting {
+        tries: usize,
+        recoveries: usize,
+    },
     Over(ConfirmationResult),
 }
 
@@ -109,7 +119,8 @@ impl Confirmation {
     /// The result, or what must be run first.
     pub fn next(&mut self, health: &TestHealth) -> Result<ConfirmationResult, Check> {
         if let State::NeedsControl(then) = &self.state {
-            self.state = State::controlling(health.controls_needed(self.control_host, &self.sequence), then.clone());
+            self.state =
+                State::controlling(health.controls_needed(self.control_host, &self.sequence, &self.stop), then.clone());
         }
         let (mutated, alone) = match &self.state {
             State::Over(ConfirmationResult::Confirmed) if self.lost_trust(health) => {
@@ -118,19 +129,20 @@ impl Confirmation {
             State::Over(result) => return Ok(result.clone()),
             State::Repeating { .. } => (true, self.known_unstable || self.repeats_alone),
             State::NeedsControl(_) | State::Controlling { .. } => (false, self.known_unstable),
-            State::ControllingAlone => (false, true),
+            State::ControllingAlone | State::Waiting { .. } => (false, true),
         };
         Err(Check {
             tests: self.sequence.clone(),
             mutated,
             host: if mutated { self.host } else { self.control_host },
             isolation: if alone { Isolation::Alone } else { health.isolation_for(&self.sequence) },
+            delay: if let State::Waiting { tries, .. } = self.state { WAITS[tries] } else { 0.0 },
         })
     }
 
     /// `stop` is `None` if the tests passed. True if the run was a repeat, and failed the same test again.
     pub fn record(&mut self, stop: Option<Stop>, health: &mut TestHealth) -> bool {
-        use ConfirmationResult::{Clash, Confirmed, FailsUnmutated, NotRepeated};
+        use ConfirmationResult::{Clash, Confirmed, NotRepeated, Outage};
         let came_back =
             self.is_repeating() && stop.as_ref().is_some_and(|it| it.failing_test == self.stop.failing_test);
         self.state = match (std::mem::replace(&mut self.state, State::ControllingAlone), stop) {
@@ -142,8 +154,11 @@ impl Confirmation {
             (State::Repeating { .. }, _) if self.substitute.is_some() => self.drop_substitute(),
             (State::Repeating { .. }, _) => State::Over(NotRepeated),
             (State::Controlling { left, then }, None) => {
-                health.passed(self.control_host, &self.sequence);
-                State::controlling(left - 1, then)
+                health.controls.passed(self.control_host, &self.sequence);
+                // An outage may have ended just before the control.
+                let is_new = left == 1 && matches!(then, Confirmed) && health.controls.passed_after(&self.stop);
+                let repeats = is_new && self.stop.cause == Cause::Failure && self.stop.failing_test.is_some();
+                if repeats { State::Repeating { left: 1 } } else { State::controlling(left - 1, then) }
             }
             (State::Controlling { .. }, Some(_)) if self.substitute == Some(Substitute::Shorter) => {
                 self.drop_substitute()
@@ -153,18 +168,41 @@ impl Confirmation {
                 State::ControllingAlone
             }
             (State::ControllingAlone, None) => {
-                health.passed(self.control_host, &self.sequence);
+                health.controls.passed(self.control_host, &self.sequence);
                 State::Over(Clash)
             }
             (State::Controlling { .. } | State::ControllingAlone, Some(stop)) => {
-                if let Some(test) = stop.failing_test.filter(|_| health.has_passed(self.control_host, &self.sequence)) {
-                    health.put_aside_as_flaky(test);
+                self.after_failed_control(stop, health)
+            }
+            (State::Waiting { tries, recoveries }, Some(_)) if tries + 1 < WAITS.len() => {
+                State::Waiting { tries: tries + 1, recoveries }
+            }
+            (State::Waiting { .. }, Some(stop)) => match stop.failing_test.or(self.sequence.last().copied()) {
+                Some(test) => State::Over(Outage(test, stop.reason)),
+                None => State::Over(ConfirmationResult::FailsUnmutated(stop)),
+            },
+            (State::Waiting { recoveries, .. }, None) => {
+                if let Some(&test) = self.sequence.last().filter(|_| recoveries == health.recoveries.len()) {
+                    health.recoveries.contains(&test).then(|| health.put_aside_as_flaky(test));
+                    health.recoveries.push(test);
                 }
-                State::Over(FailsUnmutated(stop))
+                State::Over(Clash)
             }
             (State::NeedsControl(_) | State::Over(_), _) => unreachable!("nothing runs in these states"),
         };
         came_back
+    }
+
+    /// A trace's pass counts only for a fresh process: the warm-up since then may be what a fork fails by.
+    fn after_failed_control(&mut self, stop: Stop, health: &mut TestHealth) -> State {
+        let traced = self.control_host == Host::Fresh && health.controls.has_passed_in_trace(&stop.sequence);
+        let last_pass = health.controls.last_pass(self.control_host, &stop.sequence).or(traced.then_some(0.0));
+        let Some(since) = last_pass.filter(|_| stop.failing_test.is_some_and(|test| health.runs(test))) else {
+            return State::Over(ConfirmationResult::FailsUnmutated(stop));
+        };
+        health.doubt_since = Some(health.doubt_since.map_or(since, |earlier| earlier.min(since)));
+        self.sequence = stop.sequence;
+        State::Waiting { tries: 0, recoveries: health.recoveries.len() }
     }
 
     /// The control of the tests that did run tells a test that depends on the order from a mutant that does.

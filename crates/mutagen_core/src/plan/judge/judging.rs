@@ -32,6 +32,14 @@ pub struct HeadStart {
     evidence: Evidence,
 }
 
+/// The hooks that follow the suite's last test.
+#[derive(Default)]
+pub struct LastHooks {
+    pub probes: HashSet<Probe>,
+    /// The project wrote some, so they may check what the tests have left.
+    pub are_own: bool,
+}
+
 #[derive(Default)]
 pub struct Judging {
     queue: VecDeque<MutantTrial>,
@@ -41,8 +49,8 @@ pub struct Judging {
     pools: BTreeMap<usize, Pool>,
     /// By job. A task with no duty is the final control's.
     duties: HashMap<usize, Duty>,
-    /// Mutants by the test that killed them, in case it turns out to be flaky.
-    kills: HashMap<TestId, Vec<usize>>,
+    /// By mutant: its killer and the time, in case that test turns out to be flaky or the suite to have been down.
+    kills: BTreeMap<usize, (Option<TestId>, f64)>,
     final_control: FinalControl,
     /// By mutant.
     pub head_starts: HashMap<usize, HeadStart>,
@@ -95,7 +103,10 @@ impl Judging {
 
     pub fn next(&mut self, job: usize, context: &mut Context, results: &mut Results) -> Work {
         loop {
-            self.reopen_unstable_kills(context, results);
+            self.reopen_doubtful_kills(context, results);
+            if context.health.outage.is_some() {
+                return Work::Done;
+            }
             if let Some(task) = self.next_of_a_trial(job, context, results).or_else(|| self.next_piece(job, context)) {
                 return Work::Task(Box::new(task));
             }
@@ -113,6 +124,7 @@ impl Judging {
 
     pub fn record(&mut self, job: usize, context: &mut Context, results: &mut Results, result: &TaskResult) {
         results.stats.now = result.at;
+        (context.health.controls.now, context.health.controls.last_task_seconds) = (result.at, result.seconds);
         results.stats.seconds.controls += if result.task.is_mutated() { 0.0 } else { result.seconds };
         results.cache.note_inputs(result.journal.all_uses());
         match self.duties.remove(&job) {
@@ -133,11 +145,11 @@ impl Judging {
 
     /// Children skip the hooks that follow the last test. The mutants that those could have caught are judged again,
     /// each in a process that goes from the first line of the boot to the last hook.
-    pub fn reopen_for_last_hooks(&mut self, ran: &HashSet<Probe>, context: &Context, results: &mut Results) {
+    pub fn reopen_for_last_hooks(&mut self, hooks: &LastHooks, context: &Context, results: &mut Results) {
         for (index, mutant) in context.codebase.mutants.iter().enumerate() {
             let exposed = match results.judgements[index].as_ref().map(|judgement| judgement.status) {
-                Some(Status::Survived) if context.leaks_state(mutant) => !ran.is_empty(),
-                Some(Status::Survived | Status::NoCoverage) => ran.contains(&mutant.probe),
+                Some(Status::Survived) if context.leaks_state(mutant) => hooks.are_own || !hooks.probes.is_empty(),
+                Some(Status::Survived | Status::NoCoverage) => hooks.probes.contains(&mutant.probe),
                 _ => false,
             };
             if exposed {
@@ -201,13 +213,19 @@ impl Judging {
         if pool.is_over() { self.queue.extend(pool.members) } else { _ = self.pools.insert(first, pool) }
     }
 
-    fn reopen_unstable_kills(&mut self, context: &mut Context, results: &mut Results) {
-        for test in context.health.take_newly_unstable() {
-            for index in self.kills.remove(&test).unwrap_or_default() {
+    fn reopen_doubtful_kills(&mut self, context: &mut Context, results: &mut Results) {
+        let (tests, since) = (context.health.take_newly_unstable(), context.health.doubt_since.take());
+        if tests.is_empty() && since.is_none() {
+            return;
+        }
+        self.kills.retain(|&index, &mut (killer, at)| {
+            let stands = killer.is_none_or(|test| !tests.contains(&test)) && since.is_none_or(|since| at < since);
+            if !stands {
                 results.withdraw(context, index);
                 self.queue.push_front(MutantTrial::new(index, context.route(&context.codebase.mutants[index]), None));
             }
-        }
+            stands
+        });
     }
 
     fn close(&mut self, context: &mut Context, results: &mut Results, trial: MutantTrial, verdict: Verdict) {
@@ -216,9 +234,9 @@ impl Judging {
             self.head_starts.insert(trial.index, HeadStart::of(trial, context.trace));
             return;
         }
-        if let Some(&killer) = verdict.killers.first() {
-            self.kills.entry(killer).or_default().push(trial.index);
-            self.final_control.add(killer);
+        if matches!(verdict.status, Status::Killed | Status::Timeout) {
+            self.kills.insert(trial.index, (verdict.killers.first().copied(), context.health.controls.now));
+            verdict.killers.first().inspect(|&&killer| self.final_control.add(killer));
         }
         results.add(context, &trial, verdict);
     }

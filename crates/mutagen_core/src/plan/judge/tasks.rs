@@ -22,16 +22,23 @@ pub struct Check {
     pub mutated: bool,
     pub host: Host,
     pub isolation: Isolation,
+    pub delay: f64,
 }
 
 impl Check {
     pub fn with_mutant(context: &Context, host: Host, tests: Vec<TestId>) -> Self {
-        Self { isolation: context.health.isolation_for(&tests), tests, mutated: true, host }
+        Self { isolation: context.health.isolation_for(&tests), tests, mutated: true, host, delay: 0.0 }
     }
 
     /// It stops at the first failure. Of several mutants, the first is the one whose file loads first.
     pub fn task_for(self, context: &Context, mutants: &[usize]) -> Task {
-        let Self { tests, mutated, host, isolation } = self;
+        let Self { tests, mutated, host, isolation, delay } = self;
+        let from_scratch = host == Host::Fresh && context.health.boots_from_scratch;
+        let isolation = isolation.max(match () {
+            () if from_scratch => Isolation::Alone,
+            () if !host.is_booted() && context.health.shares_files(None) => Isolation::FromClashing,
+            () => Isolation::None,
+        });
         let first = &context.codebase.mutants[mutants[0]];
         let deadline = limits::deadline(context.settings, context.trace, host, &tests);
         let title = match mutants {
@@ -40,7 +47,14 @@ impl Check {
             _ => "pool",
         };
         let file = Some(context.settings.real_path(context.codebase.path_of(first)));
-        let mut task = Task { fail_fast: true, file, isolation, ..Task::unmutated(title, host, tests, deadline) };
+        let mut task = Task {
+            fail_fast: true,
+            file,
+            isolation,
+            from_scratch,
+            delay,
+            ..Task::unmutated(title, host, tests, deadline)
+        };
         for &index in mutants.iter().filter(|_| mutated) {
             let mutant = &context.codebase.mutants[index];
             match mutant.placement.branch.filter(|_| host.is_booted()) {
@@ -66,6 +80,8 @@ pub fn piece_of(context: &Context, host: Host, mut tests: Vec<TestId>, shortest:
     let least = SHORTEST_PIECE_SECONDS.max(STARTS_PER_PIECE * start_seconds(context, host));
     let mut left = if shortest { least } else { least.max(all * PIECE_SHARE) };
     if all > left * 1.5 {
+        // Pieces without such tests can run side by side.
+        tests.sort_by_key(|&test| !shortest && context.health.shares_files(Some(test)));
         tests.retain(|&test| {
             let kept = left > 0.0;
             left -= context.trace.test(test).seconds;

@@ -75,6 +75,8 @@ pub struct MutantTrial {
     /// Its loader's children may skip the test files that they do not need.
     skips_files: bool,
     takes_help: bool,
+    /// It has asked for a boot that finds none of the first one's files.
+    is_from_scratch: bool,
     /// Tests whose failure was not confirmed, once for each time.
     unconfirmed: Vec<TestId>,
     losses: u32,
@@ -93,6 +95,7 @@ impl MutantTrial {
             largest_pool: LARGEST_POOL,
             skips_files: true,
             takes_help: true,
+            is_from_scratch: false,
             unconfirmed: Vec::new(),
             losses: 0,
             retrials: 0,
@@ -231,6 +234,9 @@ impl MutantTrial {
         let needs_order = pass != Pass::BestFirst || (self.route.reach == Reach::LeaksState && !context.trace.shuffled);
         if needs_order && context.round == Round::KillFirst {
             return Choice::Stop(Step::Decided(Verdict::deferred()));
+        }
+        if self.route.host == Host::Loader && context.health.boots_from_scratch {
+            self.route.host = Host::Fresh;
         }
         if pass != Pass::BestFirst || context.health.priming_failed {
             self.route.host = self.route.host.max(Host::Slot);
@@ -387,6 +393,13 @@ impl MutantTrial {
             ConfirmationResult::Confirmed => return self.confirm_kill(context, pass, confirmation),
             ConfirmationResult::NeedsUsualOrder => State::Testing(Pass::UsualOrder),
             ConfirmationResult::Clash => State::Testing(pass),
+            ConfirmationResult::Outage(test, reason) => {
+                match context.settings.ignore_failing {
+                    true => context.health.put_aside_as_flaky(test),
+                    false => context.health.outage = Some((test, reason)),
+                }
+                State::Testing(pass)
+            }
             ConfirmationResult::NotRepeated => {
                 self.note_unconfirmed(context, stop);
                 State::Testing(pass)
@@ -458,6 +471,7 @@ impl MutantTrial {
                 self.plan.left_out.push(test);
             }
             None if can_go_colder => self.route.host = Host::Fresh,
+            None if !std::mem::replace(&mut self.is_from_scratch, true) => context.health.boots_from_scratch = true,
             _ => {
                 let reason = format!("its tests fail here without the mutant too: {}", unmutated.reason);
                 return State::Decided(Verdict::error(reason));

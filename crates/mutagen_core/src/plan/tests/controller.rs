@@ -141,7 +141,6 @@ type Running = BTreeMap<usize, (Command, Vec<TestId>)>;
 fn meet(command: &Command, running: &mut Running) -> Vec<TestId> {
     let mut theirs = Vec::new();
     for (other, company) in running.values_mut() {
-        assert!(![command, other].iter().any(|command| matches!(command, Command::Tidy)), "it tidied beside a task");
         let (Command::Run { task }, Command::Run { task: other }) = (command, other) else { continue };
         assert_ne!(task.isolation.max(other.isolation), Isolation::Alone);
         assert_eq!(task.isolation.min(other.isolation), Isolation::None);

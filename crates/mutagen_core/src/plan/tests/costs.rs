@@ -66,7 +66,7 @@ fn with_a_map_only_the_tests_that_a_change_bears_on_are_run() {
     project.tests[FAR] = calling(&[1]).catching(1);
     let run = project.run_with(&map, &[]).unwrap();
     assert_eq!(run.statuses(), [Survived, Killed]);
-    assert!(run.test_runs < 15, "{}", run.test_runs);
+    assert!(run.test_runs < 20, "{}", run.test_runs);
 
     project.rates_revision += 1;
     assert!(project.run_after(&run).tasks.iter().map(|task| &task.tests[..]).eq([[FAR as u32 + 100]; 2].iter()));

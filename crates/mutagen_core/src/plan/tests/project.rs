@@ -38,8 +38,6 @@ pub struct Method {
     /// Another method, which only its mutant calls.
     pub detour: Option<usize>,
     pub mutant_breaks_loading: bool,
-    /// Its mutant leaves a file, which fails the tests that mind until it is moved.
-    pub mutant_leaves_a_file: bool,
 }
 
 /// What a mutant does to a test, once it has run in that process.
@@ -67,7 +65,10 @@ pub enum Quirk {
     NeedsTheBootThread,
     /// It fails unless every test file is loaded.
     NeedsAllFiles,
-    MindsLeftFiles,
+    /// It finds what it should have written, and so passes, if another job runs it too.
+    WritesAFile,
+    /// It fails from that many runs in all processes, for that many.
+    Down(u32, u32),
 }
 
 #[derive(Clone, Debug, Default)]

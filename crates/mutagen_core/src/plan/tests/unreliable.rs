@@ -2,6 +2,7 @@
 
 use super::project::{Effect, Project, Quirk, calling};
 use crate::model::findings::Status::{Killed, RuntimeError, Survived};
+use crate::protocol::command::CannotJudge;
 use crate::protocol::task::Ending;
 
 fn all(methods: usize) -> Vec<usize> {
@@ -26,12 +27,25 @@ fn a_flaky_test_that_has_real_kills_gets_no_others() {
 }
 
 #[test]
-fn a_test_that_breaks_in_mid_run_gets_no_kills_from_then_on() {
+fn a_test_that_breaks_in_mid_run_stops_it_or_is_set_aside() {
     for last in 2..12 {
         let tests = [calling(&all(8)).catching(0).with(Quirk::BreaksAfter(last)), calling(&all(8))];
-        let run = Project::plain(8, tests).run();
+        let mut project = Project::plain(8, tests);
+        assert!(matches!(project.run_with(&[], &[]), Err(CannotJudge::Outage(..))), "after {last}");
+        project.settings.ignore_failing = true;
+        let run = project.run();
         assert_eq!(run.statuses()[1..], [Survived; 7], "after {last}");
-        assert!(run.findings.set_aside.len() == 1 || run.warns_of(0, "fails"), "after {last}");
+        assert_eq!(run.findings.set_aside.len(), 1, "after {last}");
+    }
+}
+
+#[test]
+fn an_outage_that_ends_changes_no_verdict() {
+    for (from, count, jobs) in (6..40).step_by(3).flat_map(|from| [(from, 2, 1), (from, 8, 1), (from, 8, 2)]) {
+        let test = calling(&all(20)).catching(0).catching(19).with(Quirk::Down(from, count));
+        let run = Project { jobs, ..Project::plain(20, [test]) }.run();
+        let expected = [&[Killed][..], &[Survived; 18], &[Killed]].concat();
+        assert_eq!(run.statuses(), expected, "from {from} for {count} on {jobs}");
     }
 }
 
@@ -120,7 +134,7 @@ fn verdicts_reached_during_an_outage_are_not_cached() {
     let healthy = Project::plain(3, [calling(&all(3)).catching(0).catching(1).catching(2), calling(&[1])]);
     for last in 2..12 {
         let mut project = healthy.clone();
-        project.tests[0].quirk = Some(Quirk::BreaksAfter(last));
+        (project.tests[0].quirk, project.settings.ignore_failing) = (Some(Quirk::BreaksAfter(last)), true);
         let run = project.run();
         assert_ne!(run.statuses(), [Killed; 3], "after {last}");
         assert_eq!(healthy.run_after(&run).statuses(), [Killed; 3], "after {last}");
@@ -128,14 +142,11 @@ fn verdicts_reached_during_an_outage_are_not_cached() {
 }
 
 #[test]
-fn a_file_that_one_mutant_leaves_kills_no_other() {
+fn a_file_that_another_job_wrote_saves_no_mutant() {
     for seed in 0..20 {
-        let mut project =
-            Project { jobs: 3, seed, ..Project::plain(8, [calling(&all(8)).with(Quirk::MindsLeftFiles)]) };
-        project.methods[1].mutant_leaves_a_file = true;
-        project.methods[4].mutant_leaves_a_file = true;
-        let run = project.run();
-        assert_eq!(run.statuses(), [Survived; 8], "seed {seed}");
+        let test = (0..7).fold(calling(&all(8)), |test, method| test.catching(method)).with(Quirk::WritesAFile);
+        let run = Project { jobs: 3, seed, ..Project::plain(8, [test]) }.run();
+        assert_eq!(run.statuses(), [&[Killed; 7][..], &[Survived]].concat(), "seed {seed}");
         assert_eq!(run.findings.notices, [""; 0], "seed {seed}");
     }
 }

@@ -91,7 +91,9 @@ pub struct Worker<'project> {
     primed: Process,
     runs: HashMap<usize, u32>,
     mishaps: VecDeque<Ending>,
-    left_files: bool,
+    seconds: f64,
+    /// The last test failed for a reason of its own.
+    is_upset: bool,
     journal: Vec<u8>,
 }
 
@@ -106,7 +108,8 @@ impl<'project> Worker<'project> {
             primed: Process::default(),
             runs: HashMap::new(),
             mishaps: project.mishaps.iter().cloned().collect(),
-            left_files: false,
+            seconds: 0.0,
+            is_upset: false,
             journal: Vec::new(),
         }
     }
@@ -118,9 +121,9 @@ impl<'project> Worker<'project> {
             Command::StartSlot => Event::SlotStarted { threads: Vec::new() },
             Command::Run { task } => {
                 let ending = self.carry_out(task, company);
-                Event::Ran(TaskEnd { ending, seconds: 0.01, at: 0.0, left_files: self.left_files })
+                self.seconds += 0.01 + task.delay;
+                Event::Ran(TaskEnd { ending, seconds: 0.01, at: self.seconds })
             }
-            Command::Tidy => Event::Tidied { moved_files: std::mem::take(&mut self.left_files) },
             Command::Prime { tests } => Event::Primed { passed: self.prime(tests) },
             Command::TearDown => self.tear_down(),
             _ => Event::Done,
@@ -180,7 +183,6 @@ impl<'project> Worker<'project> {
         if !process.mutants_run.is_empty() || (!task.splices.is_empty() && !task.host.is_booted()) {
             self.write("in_effect", json!({}));
         }
-        self.left_files |= process.mutants_run.iter().any(|&it| self.project.methods[it].mutant_leaves_a_file);
         ending
     }
 
@@ -224,9 +226,14 @@ impl<'project> Worker<'project> {
             Some(Quirk::NeedsAllFiles) => {
                 self.loaded.len() < self.project.tests.len() || !task.skipped_files.is_empty()
             }
-            Some(Quirk::MindsLeftFiles) => self.left_files,
+            Some(Quirk::Down(from, count)) => (from..from + count).contains(runs),
+            Some(Quirk::WritesAFile) if company.contains(&test) => {
+                self.write("met_files", json!({}));
+                return process.run(self.project, number).and(None);
+            }
             _ => false,
         };
+        self.is_upset = upset;
         process.run(self.project, number).or(upset.then_some(Effect::Fails))
     }
 
@@ -246,7 +253,8 @@ impl<'project> Worker<'project> {
     /// A traced test that passed, and a quick one that failed, may be run once more.
     fn finish_test(&mut self, process: &mut Process, test: TestId, task: &Task, company: &[TestId], failed: bool) {
         let probes = self.drain(process);
-        let failure = failed.then(|| json!({ "message": "Failure: no", "frames": [format!("t{test}:1")] }));
+        let message = if self.is_upset { "Refused: down" } else { "Failure: no" };
+        let failure = failed.then(|| json!({ "message": message, "frames": [format!("t{test}:1")] }));
         let (seconds, inputs) = (self.project.test_seconds, vec![0; probes.len()]);
         let uses = self.uses_of(test);
         self.write(

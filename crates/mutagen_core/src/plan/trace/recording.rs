@@ -135,6 +135,7 @@ fn add_suite_wide(trace: &mut Trace, journal: &Journal) {
     for name in journal.all_uses() {
         match name.split_once(':') {
             Some(("reopened", class)) => _ = trace.reopened.insert(class.to_owned()),
+            Some(("lasting", class)) => _ = trace.lasting_classes.insert(class.to_owned()),
             Some(("loaded", _)) => _ = trace.loaded_sources.insert(name.clone()),
             _ => {}
         }

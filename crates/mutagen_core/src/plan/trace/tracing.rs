@@ -126,6 +126,9 @@ impl Tracing {
         let started: HashSet<TestId> = journal.test_runs.iter().filter_map(|run| run.test).collect();
         let mut left: Vec<TestId> = task.tests.iter().copied().filter(|test| !started.contains(test)).collect();
         match (Stop::of_process(journal, ending), ending) {
+            (Some(Stop { failing_test: Some(test), reason, .. }), Ending::Deadline { .. }) => {
+                self.failed_now.insert(test, format!("{reason}, which is boot_timeout"));
+            }
             (Some(Stop { failing_test: Some(test), reason, .. }), _) => {
                 _ = self.failed_now.entry(test).or_insert(reason)
             }
@@ -225,6 +228,7 @@ impl Tracing {
             match self.stage {
                 Stage::WholeAgain => health.put_aside_as_flaky(test),
                 Stage::Files => health.depends_on_order(test),
+                _ if health.shares_files(Some(test)) => {}
                 _ => health.mark_unstable(test),
             }
         }

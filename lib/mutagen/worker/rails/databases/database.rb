@@ -12,6 +12,8 @@ module MutagenWorker
 
         def self.of(config) = new(config.env_name, config.name, config.configuration_hash.to_h)
 
+        def self.environment = defined?(::Rails.env) ? ::Rails.env : "test"
+
         def initialize(environment, config_name, settings)
           @environment = environment
           @config_name = config_name
@@ -26,7 +28,11 @@ module MutagenWorker
         def replica? = settings[:replica] ? true : false
 
         # Whether Rails would create this database and load its schema.
-        def managed? = @environment == ::Rails.env && !replica? && settings.fetch(:database_tasks, true) != false
+        def managed?
+          return false unless defined?(::Rails.env)
+
+          @environment == ::Rails.env && !replica? && settings.fetch(:database_tasks, true) != false
+        end
 
         # A SQLite database's file, which may be given as a "file:" URI.
         def path

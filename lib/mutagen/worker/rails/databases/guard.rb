@@ -28,13 +28,19 @@ module MutagenWorker
           def check_contents(database)
             environment = database.with_connection { |connection| stored_environment(connection) }
             return if environment.nil?
-            return unless ::ActiveRecord::Base.protected_environments.include?(environment) ||
+            return unless protected_environments.include?(environment) ||
                           (ENVIRONMENTS.include?(environment) && !named_for?(TEST_WORDS, database))
 
             refuse(database, "was last migrated as the #{environment} database")
           end
 
           private
+
+          # Rails has moved it since 8.1, and warns of the old name.
+          def protected_environments
+            (::ActiveRecord.respond_to?(:protected_environments) ? ::ActiveRecord : ::ActiveRecord::Base)
+              .protected_environments
+          end
 
           # The last such word decides, as in "speed_test_production".
           def named_for?(words, database)

@@ -1,0 +1,155 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require_relative "../worker/files/change_log"
+
+module Mutagen
+  module Processes
+    # Puts back the files that the workers changed: a task's when it ends, and the setup's when its boot does.
+    # A file that someone else has changed since is left as it is.
+    class Undo
+      LOG = MutagenWorker::ChangeLog
+
+      # `original` is the record of what it held. `stamp` is how the workers left it, unless one is still `writing`.
+      Change = Struct.new(:original, :owners, :writing, :stamp) do
+        def untouched_by_others?(now) = writing.any? || stamp == now
+      end
+
+      def initialize(scratch)
+        scratch.write("changes", "")
+        @log = LOG.new(scratch.root)
+        @turn = Mutex.new
+        @hooks_turn = Mutex.new
+        @of_tasks = {}
+        @of_setup = {}
+        @starts = {}
+        @tasks = @setup_records = 0
+      end
+
+      # Yields what a worker needs in order to log a task's changes. `from_scratch` takes the setup's away meanwhile.
+      def around_task(from_scratch: false)
+        ticket = locked { begin_task }
+        locked { hide_setup(ticket[:owner]) } if from_scratch
+        yield ticket
+      ensure
+        locked { end_task(ticket[:owner]) } if ticket
+      end
+
+      # The suite's first hooks run in every slot. If those of one change files, the others take turns.
+      def around_hooks
+        @hooks_turn.synchronize do
+          next if @hooks_are_harmless
+
+          before = locked { @setup_records }
+          return yield.tap { @hooks_are_harmless = locked { @setup_records } == before }
+        end
+        yield
+      end
+
+      # Once no worker is running.
+      def everything
+        locked do
+          [@of_tasks, @of_setup].each { |changes| put_back(changes.values).then { changes.clear } }
+          @hooks_are_harmless = false
+        end
+      rescue SystemCallError
+        nil # The temporary folder has gone, and the run will say so.
+      end
+
+      private
+
+      def locked
+        @turn.synchronize do
+          @log.locked do
+            @log.news.each { |record| note(record) }
+            yield
+          end
+        end
+      end
+
+      def begin_task
+        beside = @starts.keys
+        @starts[@tasks += 1] = @log.offset
+        { owner: @tasks, from: @starts.values.min, beside: beside }
+      end
+
+      # A folder that still holds another task's files waits for that task.
+      def end_task(owner)
+        @starts.delete(owner)
+        @of_tasks.each_value { |change| change.owners &= @starts.keys }
+        done = @of_tasks.values.select { |change| change.owners.empty? }
+        waiting = put_back(done).then { |failed| @starts.empty? ? [] : failed }
+        (done - waiting).each { |change| FileUtils.rm_f(@of_tasks.delete(change.original.path).original.copy) }
+      end
+
+      def hide_setup(owner)
+        @of_setup.each_key { |path| @log.before(owner, path) }
+        put_back(@of_setup.values)
+      end
+
+      def note(record)
+        @setup_records += 1 if record.owner == LOG::SETUP
+        changes = record.owner == LOG::SETUP ? @of_setup : @of_tasks
+        record.kind == "before" ? note_before(changes, record) : note_after(changes[record.path], record)
+      end
+
+      def note_before(changes, record)
+        if changes[record.path]&.untouched_by_others?(record.stamp)
+          FileUtils.rm_f(record.copy)
+        else
+          changes[record.path] = Change.new(record, [], [], nil)
+        end
+        changes[record.path].owners |= [record.owner]
+        changes[record.path].writing |= [record.owner]
+      end
+
+      def note_after(change, record)
+        change&.writing&.delete(record.owner)
+        change&.stamp = record.stamp
+      end
+
+      # Returns those that could not be.
+      def put_back(changes)
+        due = changes.select { |change| due?(change) }.sort_by { |change| change.original.path }
+        stuck = due.reverse.reject { |change| attempt { remove(change.original) } }
+        stuck + (due - stuck).reject { |change| attempt { restore(change.original) } }
+      end
+
+      def due?(change)
+        now = LOG.stamp(change.original.path)
+        now != change.original.stamp && change.untouched_by_others?(now)
+      rescue SystemCallError
+        false
+      end
+
+      def attempt
+        yield
+        true
+      rescue SystemCallError
+        false
+      end
+
+      # A file that is only to get its old content stays, with its owner and its other names.
+      def remove(record)
+        now = LOG.stamp(record.path)
+        return if now == LOG::ABSENT || [now, record.stamp].all? { |stamp| stamp&.start_with?("f") }
+
+        now == LOG::FOLDER ? Dir.rmdir(record.path) : File.delete(record.path)
+      end
+
+      def restore(record)
+        kind, *details = record.stamp.split(":")
+        FileUtils.mkdir_p(kind == LOG::FOLDER ? record.path : File.dirname(record.path)) unless kind == LOG::ABSENT
+        File.symlink(details.pack("H*"), record.path) if kind == "l"
+        restore_file(record, *details.map(&:to_i)) if kind == "f"
+      end
+
+      def restore_file(record, mode, seconds, nanoseconds, _size)
+        File.chmod(mode | 0o200, record.path) if File.exist?(record.path)
+        IO.copy_stream(record.copy, record.path)
+        File.chmod(mode, record.path)
+        File.utime(Time.now, Time.at(seconds, nanoseconds, :nsec), record.path)
+      end
+    end
+  end
+end
