@@ -62,7 +62,8 @@ module Mutagen
       def failing(tests)
         shown = tests.first(TESTS_SHOWN).flat_map { |name, place, why| ["  #{name} (#{place})", indent(why, 4, 4)] }
         more = "  and #{tests.size - TESTS_SHOWN} more" if tests.size > TESTS_SHOWN
-        listed = error("#{tests.size == 1 ? "a test fails" : "#{tests.size} tests fail"} with no mutant:", *shown, *more)
+        subject = tests.size == 1 ? "a test fails" : "#{tests.size} tests fail"
+        listed = error("#{subject} with no mutant:", *shown, *more)
         FailingTests.new(listed.message, tests.first(TESTS_SHOWN).map { |_, place| place.rpartition(":").first }.uniq)
       end
 
