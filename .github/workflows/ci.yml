@@ -29,3 +29,18 @@ jobs:
       - name: Every Ruby, every mutant of the hazard projects, and every way to install
         if: github.event_name == 'schedule'
         run: bin/test-rubies && bin/check-hazards && rake spec:install
+
+  # Debian has no Rails 8, so these gems come from RubyGems.
+  rails-8:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ruby/setup-ruby@v1
+        with:
+          ruby-version: "3.4"
+      - run: sudo apt-get update && sudo apt-get install -y libclang-dev libpq-dev postgresql
+      - run: gem install --no-document rails --version "~> 8.1.0"
+      - run: gem install --no-document --conservative bootsnap factory_bot_rails pg rspec rspec-rails sqlite3
+      - run: MUTAGEN_PROFILE=dev rake compile
+      - run: bin/specs spec/rails

@@ -24,9 +24,9 @@ module Mutagen
     # "INT" or "TERM" if the run was cut short.
     def signal = @interruption.signal
 
-    # `likely_files` are test files to try first. The time limit counts from `started`, a value of `Processes.now`.
-    def run(likely_files: [], started: Processes.now)
-      @time_limit = TimeLimit.new(@settings.time_limit, started) if @settings.time_limit
+    # `likely_files` are test files to try first.
+    def run(likely_files: [], time_limit: nil)
+      @time_limit = time_limit
       judge(:run, likely_files: likely_files)
     end
 
@@ -40,6 +40,8 @@ module Mutagen
     def recall = open_planner(:run).first.report(@stopwatch.timings)
 
     def ran_tests? = @ran_tests
+
+    def out_of_time? = @out_of_time == true
 
     private
 

@@ -20,8 +20,8 @@ module Mutagen
         in { breakdown: reason } then error("the tests could not be run:", indent(reason), "Check that they run.")
         in { outage: [test, reason] }
           error("the suite stopped passing in mid-run. With no mutant, #{test} now fails:", indent(reason),
-                "Check the services that it needs, and what a mutant may have left in them. " \
-                "The kills since it last passed were withdrawn, and the next run goes on from there.")
+                "Check the services that it needs, and what a mutant may have left there or had another program write. " \
+                "The kills since it last passed were withdrawn. The cache has the other verdicts.")
         in { failing: tests } then failing(tests)
         end
       end

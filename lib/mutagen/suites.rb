@@ -14,7 +14,10 @@ module Mutagen
 
     def ran_tests? = @engines.any?(&:ran_tests?)
 
-    def run(catalog, **options)
+    # The time limit counts from `started`, a value of `Processes.now`.
+    def run(catalog, likely_files:, started:)
+      options = { likely_files: likely_files,
+                  time_limit: @settings.time_limit&.then { |seconds| Engine::TimeLimit.new(seconds, started) } }
       report = explained { prepared { engine(catalog).run(**options) } }
       with_second(report) do |settings|
         missed = catalog.only(report.missed_ids)
@@ -70,7 +73,8 @@ module Mutagen
     # Many apps have a test/ folder that they have not run for years, so a second suite that fails stops nothing.
     def with_second(report)
       framework = Project::TestSuite.new(@project, @settings).second_framework
-      return report if framework.nil? || signal || report.partial?
+      return report if framework.nil?
+      raise ProjectError, "the run had ended" if signal || @engines.any?(&:out_of_time?)
 
       cache_path = "#{@settings.cache_path}.#{framework}"
       yield(@settings.with(test_runner: framework, second_suite: true, cache_path: cache_path))

@@ -33,8 +33,8 @@ impl StoredCache {
         })
     }
 
-    fn missed_ids(document: RString) -> Result<Vec<String>, Error> {
-        guard(|| Ok(Vec::from_iter(Found::read(&bytes(document), b"").missed())))
+    fn missed_ids(document: RString) -> Result<Option<Vec<String>>, Error> {
+        guard(|| Ok(Found::read(&bytes(document), b"").missed().map(Vec::from_iter)))
     }
 }
 

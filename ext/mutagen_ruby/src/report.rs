@@ -127,6 +127,10 @@ impl Report {
         self.0.borrow().files.keys().cloned().collect()
     }
 
+    fn test_paths(&self) -> Vec<String> {
+        self.0.borrow().test_files.keys().cloned().collect()
+    }
+
     fn run_json(&self) -> Result<String, Error> {
         serde_json::to_string(&self.0.borrow().mutagen.run).map_err(internal_error)
     }
@@ -167,5 +171,6 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("judged_ids", method!(Report::judged_ids, 0))?;
     report.define_method("missed_ids", method!(Report::missed_ids, 0))?;
     report.define_method("paths", method!(Report::paths, 0))?;
+    report.define_method("test_paths", method!(Report::test_paths, 0))?;
     report.define_method("run_json", method!(Report::run_json, 0))
 }

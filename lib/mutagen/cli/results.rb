@@ -25,7 +25,8 @@ module Mutagen
         keep(@settings.html_output, report.render("html", "{}"))
         show(report)
         passed, message = report.gate
-        @console.note(message) unless %w[text markdown github].include?(@settings.format)
+        notes = %w[short gitlab junit].include?(@settings.format) ? report.notes(render_options(terminal: false)) : ""
+        @console.note(notes + message) unless %w[text markdown github].include?(@settings.format)
         return UsageError.new.status if !written && @settings.given?(:output)
 
         passed ? 0 : 1

@@ -45,7 +45,8 @@ module Mutagen
 
       def setting_digests(use)
         effective = { test_runner: @suite.framework, coverage: @settings.coverage != false }
-        @settings.values_for(use).to_h do |name, value|
+        # Earlier caches do not know this setting, and must stay good.
+        @settings.values_for(use).reject { |name, value| name == :kept_files && value.nil? }.to_h do |name, value|
           ["the setting #{name}", Core.digest([JSON.generate([effective.fetch(name, value)])])]
         end
       end

@@ -129,7 +129,7 @@ module Mutagen
       def project_manifest
         by_command = !@settings.test_command.nil?
         { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
-          databases: !by_command && (@project.rails? || @suite.database?),
+          kept_files: @settings.kept_files || [], databases: !by_command && (@project.rails? || @suite.database?),
           bundle: !@project.gemfile.nil? && !by_command }
       end
 

@@ -12,9 +12,12 @@ module Mutagen
         @started = started
       end
 
-      # Asked once the sources and the cache are read. Writing them out grows with the project as reading did, so as
-      # much time again is held back.
-      def seconds_for_tests(now = Processes.now) = @seconds - (@seconds / 10).clamp(RESERVE) - (2 * (now - @started))
+      # First asked once the sources and the cache are read. Writing them out grows with the project as reading did, so
+      # as much time again is held back.
+      def seconds_for_tests(now = Processes.now)
+        @reading_seconds ||= now - @started
+        @seconds - (@seconds / 10).clamp(RESERVE) - @reading_seconds - (now - @started)
+      end
     end
   end
 end

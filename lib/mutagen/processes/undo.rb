@@ -12,7 +12,7 @@ module Mutagen
 
       # `original` is the record of what it held. `stamp` is how the workers left it, unless one is still `writing`.
       Change = Struct.new(:original, :owners, :writing, :stamp) do
-        def untouched_by_others?(now) = writing.any? || stamp == now
+        def untouched_by_others?(now) = writing.any? || stamp == (now || "?")
       end
 
       def initialize(scratch)
@@ -58,11 +58,14 @@ module Mutagen
 
       private
 
+      # A job's thread must not be killed with a file half written.
       def locked
         @turn.synchronize do
-          @log.locked do
-            @log.news.each { |record| note(record) }
-            yield
+          Thread.handle_interrupt(Object => :never) do
+            @log.locked do
+              @log.news.each { |record| note(record) }
+              yield
+            end
           end
         end
       end
@@ -90,17 +93,15 @@ module Mutagen
       def note(record)
         @setup_records += 1 if record.owner == LOG::SETUP
         changes = record.owner == LOG::SETUP ? @of_setup : @of_tasks
-        record.kind == "before" ? note_before(changes, record) : note_after(changes[record.path], record)
+        record.kind == "after" ? note_after(changes[record.path], record) : note_before(changes, record)
       end
 
       def note_before(changes, record)
-        if changes[record.path]&.untouched_by_others?(record.stamp)
-          FileUtils.rm_f(record.copy)
-        else
-          changes[record.path] = Change.new(record, [], [], nil)
-        end
-        changes[record.path].owners |= [record.owner]
-        changes[record.path].writing |= [record.owner]
+        is_known = record.kind == "again" || changes[record.path]&.untouched_by_others?(record.stamp)
+        is_known ? FileUtils.rm_f(record.copy) : changes[record.path] = Change.new(record, [], [], nil)
+        change = changes[record.path] or return
+        change.owners |= [record.owner]
+        change.writing |= [record.owner]
       end
 
       def note_after(change, record)
@@ -110,45 +111,9 @@ module Mutagen
 
       # Returns those that could not be.
       def put_back(changes)
-        due = changes.select { |change| due?(change) }.sort_by { |change| change.original.path }
-        stuck = due.reverse.reject { |change| attempt { remove(change.original) } }
-        stuck + (due - stuck).reject { |change| attempt { restore(change.original) } }
-      end
-
-      def due?(change)
-        now = LOG.stamp(change.original.path)
-        now != change.original.stamp && change.untouched_by_others?(now)
-      rescue SystemCallError
-        false
-      end
-
-      def attempt
-        yield
-        true
-      rescue SystemCallError
-        false
-      end
-
-      # A file that is only to get its old content stays, with its owner and its other names.
-      def remove(record)
-        now = LOG.stamp(record.path)
-        return if now == LOG::ABSENT || [now, record.stamp].all? { |stamp| stamp&.start_with?("f") }
-
-        now == LOG::FOLDER ? Dir.rmdir(record.path) : File.delete(record.path)
-      end
-
-      def restore(record)
-        kind, *details = record.stamp.split(":")
-        FileUtils.mkdir_p(kind == LOG::FOLDER ? record.path : File.dirname(record.path)) unless kind == LOG::ABSENT
-        File.symlink(details.pack("H*"), record.path) if kind == "l"
-        restore_file(record, *details.map(&:to_i)) if kind == "f"
-      end
-
-      def restore_file(record, mode, seconds, nanoseconds, _size)
-        File.chmod(mode | 0o200, record.path) if File.exist?(record.path)
-        IO.copy_stream(record.copy, record.path)
-        File.chmod(mode, record.path)
-        File.utime(Time.now, Time.at(seconds, nanoseconds, :nsec), record.path)
+        due = changes.select { |change| change.untouched_by_others?(LOG.stamp(change.original.path)) }
+        stuck = Restoration.new(due.map(&:original), busy: @of_tasks.keys - changes.map { _1.original.path }).call
+        due.select { |change| stuck.include?(change.original) }
       end
     end
   end

@@ -18,7 +18,7 @@ module Mutagen
         targets = Targets.new(@project, arguments)
         changes = @diff.changes_in(targets.paths)
         selection = { lines: targets.lines, **@settings.values_for(:selection) }
-        selection[:ids] = missed_ids if @settings.survivors
+        selection[:missed] = missed_ids if @settings.survivors
         run = RunInfo.new(@project, @settings, targets, @diff.since).to_h(mutation)
         catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
         refuse_unparsed(catalog)
@@ -59,10 +59,10 @@ module Mutagen
       def missed_ids
         saved = SavedReports.new(@settings).latest
         cache = @project.path(@settings.cache_path).then { |path| path if @settings.incremental && File.file?(path) }
-        raise UsageError, "--survivors found no earlier run. Run `mutagen run` first." unless saved || cache
+        cached = cache && Core::StoredCache.missed_ids(Files.read(cache, "the cache"))
+        raise UsageError, "--survivors found no earlier run. Run `mutagen run` first." unless saved || cached
 
-        cached = cache ? Core::StoredCache.missed_ids(Files.read(cache, "the cache")) : []
-        saved ? (cached - saved.judged_ids) | saved.missed_ids : cached
+        saved ? (cached.to_a - saved.judged_ids) | saved.missed_ids : cached
       end
 
       def each_search(ids)

@@ -41,6 +41,7 @@ module Mutagen
       test_command: [nil, :text, *verdicts, :map, :rejudge],
       tests: [[], :globs, *verdicts, :map, :rerun],
       require: [nil, :text, *verdicts, :map],
+      kept_files: [nil, :globs, *verdicts],
       coverage: [true, :coverage, *verdicts],
       load_time: [nil, [:choice, %w[all related skip]], *verdicts, :planner],
       ignore_failing: [false, :boolean, *verdicts, :planner, :rejudge],

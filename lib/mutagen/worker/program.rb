@@ -62,6 +62,7 @@ module MutagenWorker
       Bundling.during { Bundle.set_up } if manifest[:bundle]
       framework.load(@skipped) { require manifest[:require] if manifest[:require] }
       app.after_boot
+      observer.after_boot
       ClassUsage.new.watch
     end
 

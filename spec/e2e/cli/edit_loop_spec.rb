@@ -20,6 +20,17 @@ RSpec.describe "The edit loop" do
     expect(listed(project, "--survivors").keys).to eq(["lib/shop.rb:11"])
   end
 
+  it "merges shards of the survivors though each has killed some, and trusts no cache that it cannot read" do
+    project.mutagen("run")
+    project.edit("spec/shop_spec.rb", "Shop.discounted(6, 0)", "Shop.discounted(Shop.shipping(4, 3), 1)")
+    [1, 2].each { |index| project.mutagen("run", "--survivors", "--shard", "#{index}/2") }
+    expect(project.mutagen("merge", "mutagen-results").verdicts.values).to eq(%w[Killed Killed])
+
+    project.delete("mutagen-results")
+    project.write(".mutagen_cache.json", project.read(".mutagen_cache.json").chop.chop)
+    expect(project.mutagen("run", "--survivors")).to be_refused_with("no earlier run")
+  end
+
   it "gates on a count of missed mutants, which shards hand on to the merge" do
     result = project.mutagen("run", "--max-survivors", "2", "--format", "short")
     expect(result).to exit_with(0).and have_attributes(stderr: including("Passed: 2 mutants were missed"))
@@ -71,6 +82,8 @@ RSpec.describe "The edit loop" do
     )
     expect(project.mutagen("list", "--in-diff", "-", stdin: project.git("diff")).stdout)
       .to include("mutate: `lib/old.rb`.", "`weight + base` at `lib/shop.rb:10`.")
+    project.edit("lib/shop.rb", "price * count", "# price * count")
+    expect(project.mutagen("run", "--changed", "--format", "short").stderr).to include("examined: `price * count` at")
     expect(project.mutagen("list", "--changed", "--since", "main")).to be_refused_with("--since and --changed")
   end
 end

@@ -36,6 +36,7 @@ RSpec.describe "Taking the suite from what the project itself runs", :aggregate_
     result = judge(project)
     expect(edge(result)).to be_judged("Survived")
     expect(result.stdout).to include "The minitest tests were left out: the project did not boot"
+    expect(project.mutagen("verify", "--sample", 1)).to exit_with(0)
   end
 
   it "leaves out a file that the task does, though it is named like a test" do

@@ -47,25 +47,6 @@ RSpec.describe "Suites that reach beyond their own process", :aggregate_failures
     expect(Dir.children(temporary.root)).to be_empty
   end
 
-  it "puts back a file that a mutant or a reporter destroys, but not one that the user saves meanwhile" do
-    project = calculator_with(<<~RUBY)
-      require "calc"
-      File.delete("old_report.xml")
-      RSpec.describe "calc" do
-        it("writes") { %w[notes.txt draft.txt].each { File.write(_1, "by a test") } if Calc.double(2) == 1 }
-        it("waits") { sleep 0.02 while File.read("draft.txt") == "by a test" }
-      end
-    RUBY
-    %w[old_report.xml notes.txt draft.txt].each { |file| project.write(file, "mine") }
-    command = project.start("run", "--jobs", 1, "--operator", "arithmetic", "--no-coverage")
-    eventually("the test's write") { project.read("draft.txt") == "by a test" }
-    sleep 0.5
-    %w[draft.txt TODO.md].each { |file| project.write(file, "saved") }
-
-    expect(command.wait.verdicts.values).to eq ["Survived"]
-    expect(%w[old_report.xml notes.txt draft.txt TODO.md].map { project.read(_1) }).to eq %w[mine mine saved saved]
-  end
-
   it "keeps a mutated version out of the lockfile when a test spawns Ruby" do
     project = fixture_project("bundled", "lib/parcel/version.rb" => <<~RUBY, "test/spawn_test.rb" => <<~TEST)
       module Parcel

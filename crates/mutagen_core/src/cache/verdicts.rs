@@ -69,8 +69,11 @@ impl Found {
         current.or_else(old).unwrap_or(Self::Nothing("the cache is damaged or from a newer Mutagen"))
     }
 
-    pub fn missed(self) -> BTreeSet<String> {
-        if let Self::Current(current) = self { current.0.missed } else { BTreeSet::new() }
+    /// `None` for a cache that has not kept them.
+    pub fn missed(self) -> Option<BTreeSet<String>> {
+        let Self::Current(current) = self else { return None };
+        let Stored { missed, entries, .. } = current.0;
+        (!missed.is_empty() || entries.values().all(|entry| !is_missed(&entry.judgement))).then_some(missed)
     }
 
     pub fn input_names(&self) -> Vec<String> {
@@ -204,9 +207,9 @@ impl Cache {
         if !self.enabled {
             return;
         }
-        match judgement.status {
-            Status::Survived | Status::NoCoverage => self.stored.missed.insert(mutant.id.clone()),
-            _ => self.stored.missed.remove(&mutant.id),
+        match is_missed(judgement) {
+            true => self.stored.missed.insert(mutant.id.clone()),
+            false => self.stored.missed.remove(&mutant.id),
         };
         let mut footprint = used;
         footprint.add(&Footprint::of(mutant.unit.into_iter().collect(), []));
@@ -272,4 +275,8 @@ impl Cache {
             self.log.extend(log_line(state, mutant.key, entry));
         }
     }
+}
+
+fn is_missed(judgement: &Judgement) -> bool {
+    matches!(judgement.status, Status::Survived | Status::NoCoverage)
 }

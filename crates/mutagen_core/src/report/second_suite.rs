@@ -12,7 +12,7 @@ impl Report {
         for mutant in self.files.values_mut().flat_map(|file| &mut file.mutants) {
             let Some(other) = verdicts.remove(&mutant.id) else { continue };
             match (mutant.status, other.status) {
-                (_, Status::NoCoverage | Status::Ignored) => {}
+                (_, Status::NoCoverage | Status::Ignored | Status::Pending) => {}
                 (Status::Survived, Status::Survived) => add_survival(mutant, other),
                 _ => *mutant = other,
             }
@@ -22,7 +22,8 @@ impl Report {
         }
         self.mutagen.notices.extend(second.mutagen.notices);
         self.mutagen.set_aside.extend(second.mutagen.set_aside);
-        self.mutagen.out_of_time |= second.mutagen.out_of_time;
+        let unfinished = "The second suite did not finish, so it may kill some of the survivors.";
+        self.mutagen.notices.extend(second.mutagen.partial.then(|| unfinished.to_owned()));
         self.normalize();
     }
 }

@@ -23,11 +23,18 @@ module Mutagen
         def signal = @verification&.signal
 
         def plain_runs(saved, catalog)
-          chosen = settings_from(saved, :rejudge)
+          chosen = with_suites_of(saved, settings_from(saved, :rejudge))
           @verification = Verification.new(project: project, settings: chosen, catalog: catalog, console: console)
           failures = @verification.call(saved.missed_ids)
           { command: @verification.command.to_s, failures: failures,
             unfinished: catalog.pending_ids.size - failures.size }
+        end
+
+        # The run may have left a second suite out.
+        def with_suites_of(saved, chosen)
+          suite = Project::TestSuite.new(project, chosen)
+          is_left_out = suite.second_framework && (suite.sibling_files & saved.test_paths).empty?
+          is_left_out ? chosen.with(test_runner: suite.framework) : chosen
         end
 
         # Only the flag samples here: `sampling` in the configuration has already thinned the report.

@@ -11,15 +11,18 @@ module MutagenWorker
     LARGEST_COPY = 32 << 20
     # Taken early, so that neither a test's stubs nor our own spies see these calls.
     OPEN = IO.method(:sysopen)
-    STREAM = File.method(:for_fd)
+    STREAM = Class.new(File) do
+      %i[binmode close flock pread size syswrite].each { |name| define_method(name, File.instance_method(name)) }
+    end.method(:for_fd)
     LSTAT = File.method(:lstat)
     READLINK = File.method(:readlink)
     COPY = IO.method(:copy_stream)
     APPEND = File::RDWR | File::APPEND | File::CREAT
+    REPLACE = File::WRONLY | File::TRUNC | File::CREAT
     LOCK = File::LOCK_EX
     UNLOCK = File::LOCK_UN
 
-    # `kind` is "before" or "after". `copy` is where the content from before is kept.
+    # `kind` is "before", "again" (with no new copy) or "after". `copy` is where the content from before is kept.
     Record = Struct.new(:owner, :kind, :stamp, :path, :copy)
 
     attr_accessor :offset
@@ -33,6 +36,8 @@ module MutagenWorker
       "f:#{stat.mode}:#{stat.mtime.to_i}:#{stat.mtime.nsec}:#{stat.size}" if stat.file? && stat.size <= LARGEST_COPY
     rescue Errno::ENOENT, Errno::ENOTDIR
       ABSENT
+    rescue SystemCallError
+      nil
     end
 
     def initialize(scratch)
@@ -43,24 +48,32 @@ module MutagenWorker
     # No file is saved or put back while another process is in such a block.
     def locked
       open_file(@file) do |log|
+        Thread.current.thread_variable_set(:mutagen_has_the_log, true)
         log.flock(LOCK)
         @log = log
         yield
       ensure
         # Closing is not enough if another thread has forked meanwhile.
         log.flock(UNLOCK)
+        Thread.current.thread_variable_set(:mutagen_has_the_log, nil)
       end
     end
 
-    # Within `locked`.
-    def before(owner, path)
+    # A finalizer or a signal's handler can run in the middle of `locked`.
+    def held? = Thread.current.thread_variable_get(:mutagen_has_the_log) == true
+
+    # These three go within `locked`. `known` is a stamp that needs no copy. Returns the stamp.
+    def before(owner, path, known = nil)
       stamp = ChangeLog.stamp(path) or return
-      open_file("#{@file}-#{@log.size}") { |copy| copy_into(copy, path) } if stamp.start_with?("f")
-      @log.syswrite("#{owner} before #{stamp} ".b << path << "\0")
+      is_new = stamp != known
+      open_file("#{@file}-#{@log.size}", REPLACE) { |copy| copy_into(copy, path) } if is_new && stamp.start_with?("f")
+      add(owner, is_new ? "before" : "again", stamp, path)
     end
 
-    # Within `locked`.
-    def after(owner, path) = @log.syswrite("#{owner} after #{ChangeLog.stamp(path) || "?"} ".b << path << "\0")
+    # For a file of which no copy is kept: it is put back by being moved again.
+    def before_move(owner, from, to) = add(owner, "before", "m:#{from.unpack1("H*")}", to)
+
+    def after(owner, path) = add(owner, "after", ChangeLog.stamp(path) || "?", path)
 
     # Those that were added since the last call.
     def news
@@ -74,6 +87,8 @@ module MutagenWorker
     end
 
     private
+
+    def add(owner, kind, stamp, path) = @log.syswrite("#{owner} #{kind} #{stamp} ".b << path << "\0") && stamp
 
     def copy_into(copy, path) = open_file(path, 0) { |original| COPY.call(original, copy) }
 

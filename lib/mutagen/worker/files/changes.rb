@@ -10,9 +10,14 @@ module MutagenWorker
     NOT_STATE = %r{(?:\A|/)(?:\.git|node_modules|log|coverage|bootsnap[^/]*|app/assets/builds|
                               tmp/cache/(?:assets|webpacker|shakapacker|vite)|public/(?:assets|packs-test|vite-test))
                    (?:/|\z)|\.(?:log|sqlite3?|db)(?:-\w+)*\z}xn
+    MATCHING = File::FNM_PATHNAME | File::FNM_EXTGLOB | File::FNM_DOTMATCH
+    MATCHES = File.method(:fnmatch?)
 
-    def initialize(places, scratch)
+    # `kept` are the user's patterns for more such files.
+    def initialize(places, scratch, kept)
       @places = places
+      @kept = kept.map { |pattern| "#{pattern.chomp("/")}{,/**/*}".b }
+      @left_as = {}
       @temporary = "#{scratch}/t/".b
       @log = ChangeLog.new(scratch)
       @owner = ChangeLog::SETUP
@@ -27,8 +32,16 @@ module MutagenWorker
       @beside = beside
       @log.offset = from
       @others = {}
+      @left_as = {}
       forget
       read(@log.news.reject { |record| record.owner == ChangeLog::SETUP })
+    end
+
+    def state?(path)
+      return !path.delete_prefix(@temporary).match?(NOT_STATE) if path.start_with?(@temporary)
+
+      name = @places.spell(path) if @places.project?(path)
+      !name.nil? && !name.match?(NOT_STATE) && @kept.none? { |pattern| MATCHES.call(pattern, name, MATCHING) }
     end
 
     def looked_at(path) = @looked[path] = true
@@ -39,41 +52,64 @@ module MutagenWorker
       looked_at(path)
       return if @unsealed.key?(path) || !state?(path)
 
-      @unsealed[path] = true
-      @log.locked { @log.before(@owner, path) }
-    rescue SystemCallError
-      nil # It is then left as it is.
+      logging do
+        stamp = @log.before(@owner, path, @left_as[path])
+        @unsealed[path] = true if stamp
+        @were_there << path if stamp && stamp != ChangeLog::ABSENT && !@made.key?(path)
+        @made[path] = true if stamp == ChangeLog::ABSENT
+      end
+    end
+
+    def moving(from, to)
+      return [from, to].each { |path| changing(path) } if state?(from) && ChangeLog.stamp(from)
+      return unless state?(to) && ChangeLog.stamp(to) == ChangeLog::ABSENT
+
+      logging { @unsealed[to] = @log.before_move(@owner, from, to) }
+    end
+
+    # After a call that may have changed files. One that was there before may be the user's to save at any moment, so
+    # it is sealed at once, unless it has only been opened.
+    def changed(finished:)
+      seal_paths(@were_there) if finished
+      @were_there = []
     end
 
     # After a test or a step of the setup. From here on, a change to its files is someone else's, and stays.
     # Returns whether it used a path that another job has changed.
     def seal
-      read(@log.news) unless @owner == ChangeLog::SETUP
-      @log.locked { @unsealed.each_key { |path| @log.after(@owner, path) } } if @unsealed.any?
-      @others.any? && met_others?
+      read(@log.news)
+      (@others.any? && met_others?).tap { seal_paths(@unsealed.keys) }
     ensure
       forget
     end
 
     private
 
-    def forget
-      @unsealed = {}
-      @looked = {}
-      @listed = {}
+    # What cannot be logged is left as it is.
+    def logging(&block)
+      @log.locked(&block) unless @log.held?
+    rescue SystemCallError
+      nil
     end
 
-    def state?(path)
-      return !path.delete_prefix(@temporary).match?(NOT_STATE) if path.start_with?(@temporary)
+    def seal_paths(paths)
+      logging { paths.each { |path| @left_as[path] = @log.after(@owner, path) } } if paths.any?
+      paths.each { |path| @unsealed.delete(path) }
+    end
 
-      @places.project?(path) && !@places.spell(path).match?(NOT_STATE)
+    def forget
+      @unsealed = {}
+      @were_there = []
+      @made = {}
+      @looked = {}
+      @listed = {}
     end
 
     # Its own include those of the processes that it has started.
     def read(records)
       records.each do |record|
         if record.owner == @owner
-          record.kind == "before" ? @unsealed[record.path] = true : @unsealed.delete(record.path)
+          record.kind == "after" ? @unsealed.delete(record.path) : @unsealed[record.path] = true
         elsif record.owner > @owner || record.owner == ChangeLog::SETUP || @beside.include?(record.owner)
           @others[record.path] = true
         end
@@ -81,9 +117,9 @@ module MutagenWorker
     end
 
     def met_others?
-      return true if [@looked, @unsealed].any? { |paths| paths.any? { |path, _| @others.key?(path) } }
+      return true if [@looked, @unsealed].any? { |paths| paths.keys.any? { |path| @others.key?(path) } }
 
-      @listed.any? do |folder, deep|
+      @listed.to_a.any? do |folder, deep|
         inside = "#{folder}/".b
         @others.any? { |path, _| path.start_with?(inside) && (deep || !path.index("/", inside.size)) }
       end

@@ -18,9 +18,16 @@ module MutagenWorker
       watch_contents
       spy(File, :delete, :unlink) { |*paths| paths.each { |path| changing(path, if_there: true) } }
       spy(File, :symlink, :link) { |_, path| changing(path, if_there: false) }
-      spy(File, :rename) { |from, to| moving(@places.of(from), @places.of(to)) }
+      spy(File, :rename) { |from, to| moving(entry(from), entry(to)) }
       spy(Dir, :mkdir) { |path| changing(path, if_there: false) }
       spy(Dir, :rmdir, :delete, :unlink) { |path| changing(path, if_there: true) }
+    end
+
+    # Its C code opens the file, and it loads without passing any hook.
+    def watch_gzip
+      return if @watches_gzip || Object.autoload?(:Zlib) || !defined?(::Zlib::GzipWriter)
+
+      @watches_gzip = Spy.before(::Zlib::GzipWriter.singleton_class, :open) { |_, (path)| opening(path, ["w"]) }
     end
 
     private
@@ -28,31 +35,43 @@ module MutagenWorker
     def watch_contents
       Spy.also_before(File, :initialize) { |_, (path, *rest)| opening(path, rest) }
       Spy.also_before(Kernel, :open) { |_, (path, *rest)| opening(path, rest) }
-      spy(IO, :sysopen) { |path, *rest| opening(path, rest) }
+      Spy.also_before(IO.singleton_class, :sysopen) { |_, (path, *rest)| opening(path, rest) }
       spy(IO, :write, :binwrite) { |path| writing(path) }
       spy(IO, :copy_stream) { |_, path| writing(path) }
       spy(File, :truncate) { |path| writing(path) }
       spy(File, :chmod) { |_, *paths| paths.each { |path| writing(path) } }
     end
 
-    def spy(owner, *names) = Spy.also_before(owner.singleton_class, *names) { |_, arguments| yield(*arguments) }
+    def spy(owner, *names)
+      first = proc { |_, arguments| yield(*arguments) }
+      Spy.around(owner.singleton_class, names, first, proc { @changes.changed(finished: true) }, again: true)
+    end
 
     def opening(target, arguments)
-      writing(target) if FileMode.of(arguments).writes?
+      return unless FileMode.of(arguments).writes?
+
+      writing(target)
+      @changes.changed(finished: false)
     end
 
     # Through any link.
-    def writing(target) = @places.of(target)&.then { |path| @changes.changing(@places.real(path)) }
+    def writing(target) = entry(target)&.then { |path| @changes.changing(@places.real(path)) }
+
+    # One name for a path, whichever links to its folders it goes through.
+    def entry(target)
+      folder, _, name = @places.of(target)&.rpartition("/")
+      "#{@places.real(folder)}/#{name}" if name
+    end
 
     # Otherwise the call will fail.
     def changing(target, if_there:)
-      path = @places.of(target) or return
+      path = entry(target) or return
       (ChangeLog.stamp(path) != ChangeLog::ABSENT) == if_there ? @changes.changing(path) : @changes.looked_at(path)
     end
 
     def moving(from, to)
-      [from, to].each { |path| @changes.changing(path) }
-      return unless ChangeLog.stamp(from) == ChangeLog::FOLDER
+      @changes.moving(from, to)
+      return unless ChangeLog.stamp(from) == ChangeLog::FOLDER && @changes.state?(from)
 
       CHILDREN.call(from).each { |name| moving("#{from}/#{name.b}", "#{to}/#{name.b}") }
     end

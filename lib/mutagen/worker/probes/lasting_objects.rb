@@ -11,6 +11,7 @@ module MutagenWorker
     NAMES = Kernel.instance_method(:instance_variables)
     VARIABLE = Kernel.instance_method(:instance_variable_get)
     CONSTANTS = Module.instance_method(:constants)
+    CONSTANT = Module.instance_method(:const_get)
     ANCESTORS = Module.instance_method(:ancestors)
     COLLECTIONS = %w[Array Hash Set].freeze
     DEPTH = 4
@@ -27,10 +28,16 @@ module MutagenWorker
       @modules = modules
       @own_ancestors = {}.compare_by_identity
       @seen = {}.compare_by_identity
+      @private_constants = []
+      Spy.before(Module, :private_constant) do |owner, names|
+        @private_constants.concat(values_of(owner, names)) if modules.key?(owner)
+      end
     end
 
     # Those that constants, globals and the variables of classes lead to.
-    def note_held = note(quietly { globals + [Object, *@modules.keys].uniq.flat_map { |owner| held_by(owner) } })
+    def note_held
+      note(quietly { globals + @private_constants + [Object, *@modules.keys].flat_map { |owner| held_by(owner) } })
+    end
 
     def note(objects, depth = DEPTH)
       objects.each do |object|
@@ -40,6 +47,8 @@ module MutagenWorker
         parts = parts_of(object, klass) or next
         @seen[object] = true
         note(parts, depth - 1) if depth.positive?
+      rescue StandardError
+        next # This must not fail a test.
       end
     end
 
@@ -52,11 +61,18 @@ module MutagenWorker
     end
 
     def held_by(owner)
-      constants = CONSTANTS.bind_call(owner, false).reject { |name| owner.autoload?(name, false) }
       variables_of(owner) + owner.class_variables(false).map { owner.class_variable_get(_1) } +
-        constants.filter_map { |name| owner.const_get(name, false) if owner.const_defined?(name, false) }
+        values_of(owner, CONSTANTS.bind_call(owner, false))
     rescue StandardError, ScriptError
       []
+    end
+
+    def values_of(owner, names)
+      names.reject { |name| owner.autoload?(name, false) }.filter_map do |name|
+        CONSTANT.bind_call(owner, name, false)
+      rescue NameError
+        nil # Its autoload has failed.
+      end
     end
 
     # Some constants are deprecated, and our own reflection is no use of the test's.

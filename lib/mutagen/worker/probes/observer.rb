@@ -21,17 +21,19 @@ module MutagenWorker
     # A spawned Ruby is told its parent's `home`, as a test may give it another.
     def initialize(manifest, scratch, sources, home: ENV.fetch("HOME", "").b.chomp("/"))
       @places = Places.new(manifest, scratch, home)
-      @changes = Changes.new(@places, scratch)
+      @changes = Changes.new(@places, scratch, manifest[:kept_files])
       @files = FileUsage.new(@places, @changes)
       @symbols = []
       definitions = Definitions.new(@places, sources)
       Rails::Declarations.new(@places, sources).watch(definitions)
       definitions.on("ActionView::Template") { |template| Spy.before(template, :render) { |own| rendered(own) } }
       watch_inputs(manifest, definitions)
-      Writes.new(@places, @changes).watch
+      @writes = Writes.new(@places, @changes).tap(&:watch)
       LastingObjects.current = LastingObjects.new(definitions.own_modules)
       sources.on_load = method(:loading)
     end
+
+    def after_boot = @writes.watch_gzip
 
     def home = @places.home
 
@@ -69,7 +71,10 @@ module MutagenWorker
       [EnvironmentUsage, ProgramUsage].each { |watcher| watcher.new(@places).watch }
     end
 
-    def loading(path) = @places.source?(path) ? Uses.note("loaded:#{@places.spell(path)}") : @files.loaded(path)
+    def loading(path)
+      @writes.watch_gzip
+      @places.source?(path) ? Uses.note("loaded:#{@places.spell(path)}") : @files.loaded(path)
+    end
 
     def rendered(template)
       file = template.identifier

@@ -164,7 +164,7 @@ fn name_of<'a>(operation: &'a FileOperation<'_, [u8]>) -> &'a [u8] {
     }
 }
 
-/// For each run of changed lines that only deletes: the line before it in the new file, and its first line of code.
+/// For each run of changed lines that only deletes or comments out: the line before it in the new file, and its first line of code.
 fn deletions(patch: &Patch<'_, [u8]>) -> Vec<(usize, String)> {
     let mut found = Vec::new();
     for hunk in patch.hunks() {
@@ -172,14 +172,18 @@ fn deletions(patch: &Patch<'_, [u8]>) -> Vec<(usize, String)> {
         let mut before = hunk.new_range().start().saturating_sub(usize::from(!hunk.new_range().is_empty()));
         let is_context = |line: &Line<[u8]>| matches!(line, Line::Context(_));
         for run in hunk.lines().chunk_by(|one, other| is_context(one) == is_context(other)) {
-            let deleted = run.iter().filter_map(|line| if let Line::Delete(text) = line { Some(text) } else { None });
-            let deleted: Vec<String> = deleted.map(|text| comparable(&String::from_utf8_lossy(text)).into()).collect();
-            let code = deleted.iter().find(|text| !text.is_empty() && !text.starts_with('#'));
-            found.extend(code.filter(|_| deleted.len() == run.len()).map(|code| (before.max(1), code.clone())));
+            let deleted: Vec<_> = run.iter().filter(|line| matches!(line, Line::Delete(_))).collect();
+            let adds_code = run.iter().any(|line| matches!(line, Line::Insert(_)) && code_of(line).is_some());
+            let first = deleted.iter().find_map(|line| code_of(line)).filter(|_| !adds_code);
+            found.extend(first.map(|code| (before.max(1), code)));
             before += run.len() - deleted.len();
         }
     }
     found
+}
+
+fn code_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> Option<String> {
+    Some(comparable(&String::from_utf8_lossy(text)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
 }
 
 fn new_lines(patch: &Patch<'_, [u8]>) -> Vec<NewLine> {

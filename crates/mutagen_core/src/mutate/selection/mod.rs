@@ -30,6 +30,8 @@ pub struct Selection {
     pub only: Vec<String>,
     pub skip: Vec<String>,
     pub ids: Option<HashSet<String>>,
+    /// What earlier runs missed. Shards need not agree on it, as each has its own past.
+    pub missed: Option<HashSet<String>>,
     pub sample: Option<Amount>,
     pub seed: u64,
     pub shard: Option<Shard>,
@@ -77,8 +79,11 @@ impl Selection {
                 && self.ids.as_ref().is_none_or(|ids| ids.contains(&mutant.id))
         });
 
+        let digest_of = |mutants: &[&Mutant]| Digest::of_parts(mutants.iter().map(|mutant| &mutant.id));
+        let of_all = self.missed.is_some().then(|| digest_of(&mutants));
+        mutants.retain(|mutant| self.missed.as_ref().is_none_or(|missed| missed.contains(&mutant.id)));
         let sample = self.sample.and_then(|amount| draw::sample(&mut mutants, amount, self.seed));
-        let digest = Digest::of_parts(mutants.iter().map(|mutant| &mutant.id));
+        let digest = of_all.unwrap_or_else(|| digest_of(&mutants));
         mutants.retain(|mutant| self.shard.is_none_or(|shard| draw::belongs_to(shard, &mutant.id)));
         Ok(Selected {
             ids: mutants.iter().map(|mutant| mutant.id.clone()).collect(),

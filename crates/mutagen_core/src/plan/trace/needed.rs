@@ -125,7 +125,11 @@ impl Needs<'_> {
         };
         let mutants = self.waiting().filter(is_first_in_a_constant);
         let readers = mutants.flat_map(|mutant| related::impact_of(self.codebase, self.map, mutant).units);
-        let probes = readers.map(|unit| self.codebase.unit(unit).probe).collect();
+        // A site that only a second call reaches has not been hit, so its method stands for it.
+        let probes = readers
+            .chain(self.waiting().filter_map(|mutant| mutant.unit))
+            .map(|unit| self.codebase.unit(unit).probe)
+            .collect();
         let reflections = self.waiting().any(|mutant| mutant.unit.is_none());
         Wanted::Some { probes, reflections, keeps_map: self.cache.is_enabled() }
     }
