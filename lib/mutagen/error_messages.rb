@@ -20,7 +20,7 @@ module Mutagen
         in { breakdown: reason } then error("the tests could not be run:", indent(reason), "Check that they run.")
         in { outage: [test, reason] }
           error("the suite stopped passing in mid-run. With no mutant, #{test} now fails:", indent(reason),
-                "Check the services that it needs, and what a mutant may have left there or had another program write. " \
+                "Check the services that it needs, and what a mutant may have left there or in a file. " \
                 "The kills since it last passed were withdrawn. The cache has the other verdicts.")
         in { failing: tests } then failing(tests)
         end
