@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../../../lib/mutagen"
+
 RSpec.describe "mutagen verify" do
   include Shop
 

@@ -7,7 +7,7 @@ RSpec.describe "What a worker sees its tests use", :aggregate_failures do
       %w[probes/observer probes/tracer loading/sources].each { require "#{TempProject::CHECKOUT}/lib/mutagen/worker/\#{_1}" }
       require "json"
       code = Dir[File.expand_path("lib/*.rb")].to_h { [_1.b, File.read(_1)] }
-      manifest = { root: Dir.pwd, sources: code, test_files: [], method_probes: [], observe: true }
+      manifest = { root: Dir.pwd, sources: code, test_files: [], method_probes: [], kept_files: [] }
       MutagenWorker::Observer.new(manifest, "/scratch", MutagenWorker::Sources.new(code))
       tracer = MutagenWorker::Tracer.new(0).attach(nil)
       MutagenWorker::Uses.testing = true

@@ -91,9 +91,11 @@ impl TestPlan {
         let reaching = context.reaching(mutant);
         // Of the tests that need a value which is computed once, the map knows only some.
         let knows_the_first = context.trace.traced_all() || !context.trace.at(mutant).computed_once();
+        let setters =
+            reaching.last().map(|&last| context.setters_before(mutant, route.reach, last)).unwrap_or_default();
         if !route.load_time && context.settings.coverage && knows_the_first {
-            // What runs before the mutant is first reached cannot see it.
-            tests.retain(|test| reaching.first().is_some_and(|first| test >= first));
+            // What runs before the mutant is first reached cannot see it, but may set the state that it finds.
+            tests.retain(|test| reaching.first().is_some_and(|first| test >= first) || setters.contains(test));
         }
         if !tests.iter().any(|&test| self.still_counts(context, test)) {
             return Vec::new();
@@ -104,6 +106,7 @@ impl TestPlan {
         tests.retain(|test| {
             self.still_counts(context, *test)
                 || reaching.binary_search(test).is_ok()
+                || setters.contains(test)
                 || first_changed.is_some_and(|first| test > first)
         });
         tests

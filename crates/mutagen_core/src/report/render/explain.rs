@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::advice;
-use super::methods::Finding;
+use super::methods::{Finding, replaces_whole_body};
 use super::view::View;
 use super::words::{clip, count};
 use crate::model::findings::Status;
@@ -23,11 +23,6 @@ const INPUTS: [(Inputs, &str); 7] = [
     (FALSY, "a false or nil result"),
     (EFFECTIVE, "operands for which the edit gives another result"),
 ];
-
-/// A survivor that shows that no test depends on anything its method does.
-pub fn replaces_whole_body(mutant: &MutantReport) -> bool {
-    mutant.status == Status::Survived && mutant.operator == "body"
-}
 
 /// The engine's own `status_reason` adds to this.
 pub fn why(view: &View, entry: Entry) -> String {

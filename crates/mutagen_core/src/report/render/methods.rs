@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::explain::replaces_whole_body;
 use super::statements;
 use super::view::View;
 use crate::model::findings::Status;
 use crate::report::lookup::Entry;
-use crate::report::model::Report;
+use crate::report::model::{MutantReport, Report};
 use crate::syntax::in_parallel;
 
 pub struct Method<'a> {
@@ -51,6 +50,11 @@ impl Finding<'_> {
     pub fn is_whole_method(&self) -> bool {
         self.lead.mutant.operator == "body"
     }
+}
+
+/// A survivor that shows that no test depends on anything its method does.
+pub fn replaces_whole_body(mutant: &MutantReport) -> bool {
+    mutant.status == Status::Survived && mutant.operator == "body"
 }
 
 /// Methods whose whole body can go unnoticed come first.

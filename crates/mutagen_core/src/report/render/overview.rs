@@ -97,7 +97,8 @@ pub fn selection_notes(report: &Report) -> Vec<String> {
     let shard = run.shard.map(|shard| format!("Shard {shard}. `mutagen merge` joins the shards into one result."));
     let unparsed =
         report.mutagen.unparsed.iter().map(|file| format!("Could not parse `{}`: {}", file.path, file.reason));
-    let nothing = (report.files.is_empty() && run.unexamined.is_empty() && run.shard.is_none()).then(|| {
+    let is_empty = report.files.is_empty() && !report.mutagen.sources.is_empty();
+    let nothing = (is_empty && run.unexamined.is_empty() && run.shard.is_none()).then(|| {
         format!(
             "No code that the operators edit was selected in the {} read.",
             count(report.mutagen.sources.len(), "file")
