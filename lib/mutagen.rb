@@ -10,6 +10,6 @@ module Mutagen
   {
     CLI: "cli", Core: "core", Engine: "engine", ErrorMessages: "error_messages", Files: "files",
     Outputs: "outputs", Processes: "processes", Project: "project", Settings: "settings", Spelling: "spelling",
-    Suites: "suites", Verification: "verification"
+    Suites: "suites", Verification: "verification", Watching: "watching"
   }.each { |name, file| autoload name, File.join(__dir__, "mutagen", file) }
 end

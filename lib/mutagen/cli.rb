@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../mutagen"
+require_relative "cli/announcer"
 require_relative "cli/commands/command"
 require_relative "cli/console"
 require_relative "cli/flags"

@@ -14,6 +14,15 @@ module Mutagen
     def status = 2
   end
 
+  # The sources that were asked for have syntax errors.
+  class Unparsed < UsageError
+  end
+
+  # The time limit came before the mutants could be chosen.
+  class OutOfTime < Error
+    def status = 1
+  end
+
   # The project does not boot, has no tests, or its tests fail unmutated.
   class ProjectError < Error
     def status = 3

@@ -35,6 +35,13 @@ module Mutagen
         error(failing.message, "#{advice} the failing tests aside with --ignore-failing.")
       end
 
+      def suspect(name, place, why)
+        plain("With no mutant, #{name} (#{place}) failed. It gets another chance.\n#{indent(why)}")
+      end
+
+      # The project's words must not drive the terminal, or read as a command to GitHub Actions.
+      def plain(text) = text.gsub(/[^\n\t[:print:]]/, "").gsub("##[", "# #[")
+
       def boot_failed(reason, output)
         error("the project did not boot:", indent(reason, 8), *printed(output),
               "Check that its tests run without Mutagen.")
@@ -74,8 +81,7 @@ module Mutagen
         lines.map { |line| "#{" " * depth}| #{line[0, 300]}" }.join("\n")
       end
 
-      # The project's words must not drive the terminal, or read as a command to GitHub Actions.
-      def error(*lines) = ProjectError.new(lines.join("\n").gsub(/[^\n\t[:print:]]/, "").gsub("##[", "# #["))
+      def error(*lines) = ProjectError.new(plain(lines.join("\n")))
     end
   end
 end

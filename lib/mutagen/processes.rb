@@ -5,8 +5,8 @@ module Mutagen
   module Processes
     {
       BootProcess: "boot_process", Channel: "channel", Interruption: "interruption", Job: "job", Launcher: "launcher",
-      ProcessTable: "process_table", Reaper: "reaper", Restoration: "restoration", Scratch: "scratch", Undo: "undo",
-      Watchdog: "watchdog"
+      ProcessTable: "process_table", Reaper: "reaper", Restoration: "restoration", Scratch: "scratch",
+      Standby: "standby", Undo: "undo", Watchdog: "watchdog"
     }.each { |name, file| autoload name, File.join(__dir__, "processes", file) }
 
     def self.now = Process.clock_gettime(Process::CLOCK_MONOTONIC)

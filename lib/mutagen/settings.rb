@@ -49,7 +49,13 @@ module Mutagen
 
     # As the core takes it. A count of missed mutants does away with the default minimum score.
     def gate
-      { failUnder: max_survivors && !given?(:fail_under) ? 0.0 : fail_under, score: score, maxSurvivors: max_survivors }
+      most = fail_fast ? 0 : max_survivors
+      { failUnder: most && !given?(:fail_under) ? 0.0 : fail_under, score: score, maxSurvivors: most }
+    end
+
+    # As they are for a project's second suite, which has a cache of its own.
+    def for_second_suite(framework)
+      with(test_runner: framework, second_suite: true, cache_path: "#{cache_path}.#{framework}")
     end
 
     # The reports, the baseline, the diff and the configuration, as far as they are named.

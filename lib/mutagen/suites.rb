@@ -3,7 +3,22 @@
 module Mutagen
   # Has the project's suites judge mutants: an engine for its main one, then one for any that another framework runs.
   class Suites
-    def initialize(project:, settings:, console:)
+    # Tells a listener of the second suite's verdicts, each joined with that of the first.
+    class Combined
+      def initialize(listener, first)
+        @listener = listener
+        @first = first
+      end
+
+      def hear(verdicts)
+        both = @first.among(verdicts.keys).tap { _1.add_suite(yield(verdicts.keys)) }
+        @listener.hear(both.verdicts.to_h) { |ids| both.among(ids) }
+      end
+    end
+
+    # `session` is that of `mutagen watch`.
+    def initialize(project:, settings:, console:, session: nil)
+      @session = session
       @project = project
       @settings = settings
       @console = console
@@ -14,16 +29,29 @@ module Mutagen
 
     def ran_tests? = @engines.any?(&:ran_tests?)
 
-    # The time limit counts from `started`, a value of `Processes.now`.
-    def run(catalog, likely_files:, started:)
-      options = { likely_files: likely_files,
-                  time_limit: @settings.time_limit&.then { |seconds| Engine::TimeLimit.new(seconds, started) } }
-      report = explained { prepared { engine(catalog).run(**options) } }
+    # The time limit counts from `started`, a value of `Processes.now`. What the first suite misses is no news until the
+    # second has missed it too.
+    def run(catalog, likely_files:, started:, listener: nil)
+      options = { likely_files: likely_files, time_limit: time_limit(started) }
+      report = explained { prepared { engine(catalog).run(**options, listener: (listener unless second_framework)) } }
       with_second(report) do |settings|
         missed = catalog.only(report.missed_ids)
-        engine(missed, settings).run(**options) if missed.pending?
+        engine(missed, settings).run(**options, listener: listener && Combined.new(listener, report)) if missed.pending?
       end
     end
+
+    # See Engine#reach. The catalog is an empty one.
+    def reach(catalog, tests, boot:, started:)
+      options = { boot: boot, time_limit: time_limit(started) }
+      found = [explained { prepared { engine(catalog).reach(tests, **options) } }]
+      found += second_reach(catalog, tests, options)
+      raise OutOfTime, "the time limit came before the named tests were traced" if @engines.any?(&:out_of_time?)
+
+      { lines: {}.merge(*found.map { _1[:lines] }) { |_, own, other| own | other },
+        unknown: found.flat_map { _1[:unknown] } }
+    end
+
+    def stand_by(catalog) = engine(catalog).stand_by
 
     def trace(catalog)
       report = explained { prepared { engine(catalog).trace } }
@@ -42,29 +70,50 @@ module Mutagen
 
     private
 
+    def time_limit(started) = @settings.time_limit&.then { |seconds| Engine::TimeLimit.new(seconds, started) }
+
+    def second_framework = Project::TestSuite.new(@project, @settings).second_framework
+
+    def ended? = signal || @engines.any? { _1.out_of_time? || _1.stopped? }
+
+    # The run will say why that suite is left out.
+    def second_reach(catalog, tests, options)
+      second = second_framework unless ended?
+      second ? [engine(catalog, @settings.for_second_suite(second)).reach(tests, **options)] : []
+    rescue ProjectError
+      []
+    end
+
     def engine(catalog, settings = @settings)
       unless Process.respond_to?(:fork)
         raise UsageError, "judging mutants needs `fork`, which #{RUBY_ENGINE} on #{RUBY_PLATFORM} lacks. " \
                           "Use CRuby on Linux or macOS; on Windows, use WSL."
       end
 
-      Engine.new(project: @project, settings: settings, catalog: catalog, err: @console.err).tap { @engines << _1 }
+      Engine.new(project: @project, settings: settings, catalog: catalog, console: @console, session: @session)
+            .tap { @engines << _1 }
     end
 
+    # Whoever watches has just written the test, and wants to hear soon.
     def explained
       yield
     rescue FailingTests => e
+      raise if @session
+
       files = e.files.select { |file| File.file?(@project.path(file)) }
       chosen = @settings.with(tests: files, test_runner: Project::TestSuite.new(@project, @settings).framework)
       plain = Verification.new(project: @project, settings: chosen, catalog: nil, console: @console) if files.any?
-      raise ErrorMessages.with_advice(e, plain&.passes?)
+      raise ErrorMessages.with_advice(e, during("Running the failing tests without Mutagen") { plain&.passes? })
     end
+
+    def during(activity, &work) = Engine::Progress.new(@console).during(activity, &work)
 
     # Preparing costs a boot, so it waits until the tests turn out to need it.
     def prepared
       yield
     rescue ProjectError
-      raise unless Project::TestPreparation.new(@project).call
+      raise if @session && !@session.may_prepare?
+      raise unless during("Running `test:prepare`") { Project::TestPreparation.new(@project).call }
 
       @console.note("The tests did not pass, so `test:prepare` was run, as `bin/rails test` does.")
       yield
@@ -72,13 +121,10 @@ module Mutagen
 
     # Many apps have a test/ folder that they have not run for years, so a second suite that fails stops nothing.
     def with_second(report)
-      framework = Project::TestSuite.new(@project, @settings).second_framework
-      return report if framework.nil?
-      raise ProjectError, "the run had ended" if signal || @engines.any?(&:out_of_time?)
+      framework = second_framework or return report
+      raise ProjectError, "the run had ended" if ended?
 
-      cache_path = "#{@settings.cache_path}.#{framework}"
-      yield(@settings.with(test_runner: framework, second_suite: true, cache_path: cache_path))
-        &.then { |second| report.add_suite(second) }
+      yield(@settings.for_second_suite(framework))&.then { |second| report.add_suite(second) }
       report
     rescue ProjectError => e
       report.tap { report.add_notice("The #{framework} tests were left out: #{e.message.lines.first(2).join.chomp}") }

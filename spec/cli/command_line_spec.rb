@@ -16,7 +16,7 @@ RSpec.describe Mutagen::CLI do
   end
 
   it "lists the commands when it is given none" do
-    expect(call(project)).to exit_with(0).and have_attributes(stdout: /^  run \[TARGET...\] +Judges.+\n  list /)
+    expect(call(project)).to exit_with(0).and have_attributes(stdout: /^  run \[TARGET...\] +Judges.+\n  watch /)
   end
 
   it "leaves --help after -- to the command that exec runs" do

@@ -58,6 +58,11 @@ impl Catalog {
         report
     }
 
+    /// The same, for a few of the mutants.
+    pub fn pending_report_on(&self, ids: &HashSet<&str>) -> report::Report {
+        report::Report::new(&self.catalog, ids, self.run.clone())
+    }
+
     fn report(&self) -> Result<Report, Error> {
         guard(|| Ok(self.pending_report().into()))
     }

@@ -6,6 +6,7 @@ mod catalog;
 mod changed_lines;
 mod planner;
 mod report;
+mod watcher;
 
 use magnus::{Error, Module, Object, RArray, RString, Ruby, TryConvert, function};
 use mutagen_core::digest::Digest;
@@ -30,5 +31,6 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     report::define(ruby, core)?;
     planner::define(ruby, core)?;
     bar::define(ruby, core)?;
+    watcher::define(ruby, core)?;
     Ok(())
 }

@@ -36,6 +36,10 @@ impl StoredCache {
     fn missed_ids(document: RString) -> Result<Option<Vec<String>>, Error> {
         guard(|| Ok(Found::read(&bytes(document), b"").missed().map(Vec::from_iter)))
     }
+
+    fn caught_ids(document: RString) -> Result<Vec<String>, Error> {
+        guard(|| Ok(Vec::from_iter(Found::read(&bytes(document), b"").caught())))
+    }
 }
 
 impl Planner {
@@ -128,6 +132,28 @@ impl Planner {
         self.with(|planner| to_json(planner.stats()))
     }
 
+    fn situation(&self, now: f64) -> Result<String, Error> {
+        self.with(|planner| to_json(planner.situation(now)))
+    }
+
+    /// Pairs of an id and a status.
+    fn news(&self) -> Result<Vec<(String, String)>, Error> {
+        self.with(|planner| Ok(planner.run.take_news().into_iter().map(|(id, it)| (id, format!("{it:?}"))).collect()))
+    }
+
+    fn reached(&self) -> Result<String, Error> {
+        self.with(|planner| to_json(planner.run.reached()))
+    }
+
+    fn report_on(&self, catalog: &Catalog, ids: Vec<String>) -> Result<Report, Error> {
+        self.with(|planner| {
+            let ids = ids.iter().map(String::as_str).collect();
+            let mut report = catalog.pending_report_on(&ids);
+            report.record(planner.run.findings_on(&ids));
+            Ok(report.into())
+        })
+    }
+
     fn report(&self, catalog: &Catalog, timings: String) -> Result<Report, Error> {
         self.with(|planner| {
             let mut report = catalog.pending_report();
@@ -154,6 +180,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     let stored = define_class::<StoredCache>(ruby, core, "StoredCache")?;
     stored.define_singleton_method("read", function!(StoredCache::read, 2))?;
     stored.define_singleton_method("missed_ids", function!(StoredCache::missed_ids, 1))?;
+    stored.define_singleton_method("caught_ids", function!(StoredCache::caught_ids, 1))?;
 
     let planner = define_class::<Planner>(ruby, core, "Planner")?;
     planner.define_singleton_method("new", function!(Planner::new, 7))?;
@@ -167,5 +194,9 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     planner.define_method("cache_document", method!(Planner::cache_document, 1))?;
     planner.define_method("cache_log", method!(Planner::cache_log, 0))?;
     planner.define_method("stats", method!(Planner::stats, 0))?;
+    planner.define_method("situation", method!(Planner::situation, 1))?;
+    planner.define_method("news", method!(Planner::news, 0))?;
+    planner.define_method("reached", method!(Planner::reached, 0))?;
+    planner.define_method("report_on", method!(Planner::report_on, 2))?;
     planner.define_method("report", method!(Planner::report, 2))
 }

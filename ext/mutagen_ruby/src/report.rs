@@ -51,6 +51,23 @@ impl Report {
         guard(|| Ok(self.0.borrow().notes(&from_json(&options)?)))
     }
 
+    fn news(&self, options: String) -> Result<String, Error> {
+        guard(|| Ok(self.0.borrow().news(&from_json(&options)?)))
+    }
+
+    fn totals(&self) -> String {
+        self.0.borrow().totals()
+    }
+
+    fn among(&self, ids: Vec<String>) -> Self {
+        self.0.borrow().among(&ids.iter().map(String::as_str).collect()).into()
+    }
+
+    /// Pairs of an id and a status.
+    fn verdicts(&self) -> Vec<(String, String)> {
+        self.0.borrow().entries().map(|it| (it.mutant.id.clone(), format!("{:?}", it.mutant.status))).collect()
+    }
+
     fn annotations(&self) -> Result<String, Error> {
         guard(|| Ok(self.0.borrow().annotations()))
     }
@@ -162,6 +179,10 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     report.define_method("baseline", method!(Report::baseline, 2))?;
     report.define_method("compare", method!(Report::compare, 2))?;
     report.define_method("find", method!(Report::find, 1))?;
+    report.define_method("news", method!(Report::news, 1))?;
+    report.define_method("totals", method!(Report::totals, 0))?;
+    report.define_method("among", method!(Report::among, 1))?;
+    report.define_method("verdicts", method!(Report::verdicts, 0))?;
     report.define_method("notes", method!(Report::notes, 1))?;
     report.define_method("mark_out_of_time", method!(Report::mark_out_of_time, 0))?;
     report.define_method("add_suite", method!(Report::add_suite, 1))?;

@@ -10,6 +10,7 @@ module Mutagen
         @input = input
         @out = out
         @err = err
+        @turn = Mutex.new
       end
 
       def color?
@@ -21,7 +22,7 @@ module Mutagen
       # A reader that has gone, as with `| head`, has all it wanted, so the command's status stands.
       def result(text)
         @out.sync = true
-        @out.write(text.empty? || text.end_with?("\n") ? text : "#{text}\n")
+        clear_bar { @out.write(text.empty? || text.end_with?("\n") ? text : "#{text}\n") }
       rescue Errno::EPIPE
         nil
       rescue SystemCallError, IOError => e
@@ -29,12 +30,23 @@ module Mutagen
       end
 
       def note(text)
-        @err.puts(text)
+        clear_bar { @err.puts(text) }
       rescue SystemCallError, IOError
         nil # There is nowhere left to say so.
       end
 
       def warning(text) = note("warning: #{text}")
+
+      # On standard error, until something else is printed.
+      def bar(done, total, text) = @turn.synchronize { (@bar ||= Core::Bar.new).show(done, total, text) }
+
+      def clear_bar
+        @turn.synchronize do
+          @bar&.clear
+          @bar = nil
+          yield if block_given?
+        end
+      end
     end
   end
 end

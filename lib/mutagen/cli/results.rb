@@ -18,11 +18,18 @@ module Mutagen
         [@settings.output, @settings.html_output].each { |path| Outputs.check_replaceable(path) }
       end
 
+      # Marks the survivors that the baseline accepts.
+      def accept(report) = report.tap { baseline { |path, json| report.accept(path, json) } }
+
+      # False if the JSON report could not go where it was meant to. It yields each path that it has written.
+      def save(report, &written)
+        keep(@settings.output, report.render("json", "{}"), &written)
+          .tap { keep(@settings.html_output, report.render("html", "{}"), &written) }
+      end
+
       # Saves and prints a finished report, and gives the exit status.
       def publish(report)
-        baseline { |path, json| report.accept(path, json) }
-        written = keep(@settings.output, report.render("json", "{}"))
-        keep(@settings.html_output, report.render("html", "{}"))
+        written = save(accept(report)) { |path| @console.note("Wrote #{path}") }
         show(report)
         passed, message = report.gate
         notes = %w[short gitlab junit].include?(@settings.format) ? report.notes(render_options(terminal: false)) : ""
@@ -52,7 +59,7 @@ module Mutagen
       def keep(path, content)
         ignore_results if File.absolute_path(path).start_with?("#{File.absolute_path(Settings::RESULTS)}/")
         Files.write(path, content)
-        @console.note("Wrote #{path}")
+        yield path if block_given?
         true
       rescue SystemCallError => e
         @console.warning("cannot write #{path}: #{Error.reason(e)}. #{keep_elsewhere(File.basename(path), content)}")

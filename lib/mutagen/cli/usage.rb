@@ -5,7 +5,8 @@ module Mutagen
     # What a command takes, and its help.
     class Usage
       SELECTING = %w[
-        --since --changed --in-diff --survivors --sample --seed --shard --operator --no-filter --only --skip
+        --since --changed --in-diff --no-changed-tests --survivors --sample --seed --shard --operator --no-filter
+        --only --skip
       ].freeze
       TESTING = %w[--jobs --test-runner --tests --test-command --ignore-failing].freeze
       PLANNING = %w[--no-coverage --no-incremental --cache-path --load-time --matrix].freeze
@@ -25,7 +26,10 @@ module Mutagen
 
       ALL = [
         new("run", "[TARGET...]", "Judges mutants: reports the edits to your code that no test notices",
-            [*SELECTING, *TESTING, *PLANNING, *HURRYING, *GATING, *PUBLISHING, *COLOR, "--config"]),
+            [*SELECTING, *TESTING, *PLANNING, *HURRYING, "--fail-fast", *GATING, *PUBLISHING, *COLOR, "--config"]),
+        new("watch", "[TARGET...]", "Judges, then judges again what each saved file affects",
+            [*SELECTING - %w[--in-diff --survivors --shard], *TESTING, *PLANNING - %w[--no-incremental],
+             *HURRYING - %w[--time-limit], "--baseline", "--no-baseline", *COLOR, "--config"]),
         new("list", "[TARGET...]", "Lists mutants without running anything",
             [*SELECTING, "--diff", "--output", "--format", *COLOR, "--config"]),
         new("show", "ID", "Shows one mutant: its edit, its verdict and why, and its tests",
@@ -76,7 +80,8 @@ module Mutagen
 
       def help
         rows = Flags::ALL.values_at(*flags).map { |flag| ["#{flag.name} #{flag.argument}", flag.summary] }
-        targets = "A target is a file, folder, glob, FILE:LINE or FILE:FROM-TO. None means the `include` patterns."
+        targets = "A target is a file, folder, glob, FILE:LINE or FILE:FROM-TO. A test stands for the code that it " \
+                  "reaches.\nNone means #{name == "watch" ? "the uncommitted changes" : "the `include` patterns"}."
         ["Usage: mutagen #{synopsis}", "#{summary}.", (targets if arguments.include?("TARGET")),
          (Usage.table(rows) if rows.any?)].compact.join("\n\n")
       end

@@ -5,16 +5,18 @@ module Mutagen
     # The cache on disk: a document that is replaced whole, and beside it a log that takes each verdict as it comes,
     # so that even SIGKILL loses none.
     class CacheFiles
-      def initialize(project, settings, suite, progress, enabled:)
+      # `saves` are those that `mutagen watch` hears of.
+      def initialize(project, settings, suite, progress, saves: nil)
         @project = project
         @settings = settings
         @progress = progress
-        @enabled = enabled
+        @saves = saves
+        @history = CacheHistory.new if saves
         @path = project.path(settings.cache_path)
         @inputs = CacheInputs.new(project, settings, suite, [@path, log_path, *settings.own_files])
       end
 
-      def enabled? = @enabled
+      def enabled? = @settings.incremental
 
       # The stored cache, and the digests and texts of all that it must be compared with but the sources and tests.
       def open(source_paths)
@@ -37,7 +39,7 @@ module Mutagen
         add_new_inputs(run)
         writing do
           @log&.close
-          replace(run.cache_document(nil))
+          replace(run.cache_document(nil).tap { @history&.replaced(_1) })
           @log = File.open(log_path, "ab")
         end
       end
@@ -46,7 +48,7 @@ module Mutagen
         lines = run.cache_log
         return unless @log
 
-        lines ? lines.empty? || writing { @log.syswrite(lines) } : start(run)
+        lines ? lines.empty? || writing { @log.syswrite(lines) && @history&.appended(lines) } : start(run)
       end
 
       def finish(run)
@@ -71,10 +73,13 @@ module Mutagen
         delete(log_path)
       end
 
-      # Nothing says which verdicts saw the old content and which the new.
+      # Nothing says which verdicts saw the old content and which the new, unless it is known when the change came.
       def undo(changed)
-        @progress.warning("#{changed.first(3).join(", ")} changed during the run, so its verdicts were not cached.")
-        [@path, log_path].zip(@found) { |path, content| content.empty? ? delete(path) : Files.write(path, content) }
+        unless @saves
+          @progress.warning("#{changed.first(3).join(", ")} changed during the run, so its verdicts were not cached.")
+        end
+        kept = @saves&.first_at&.then { |time| @history.before(time) } || @found
+        [@path, log_path].zip(kept) { |path, content| content.empty? ? delete(path) : Files.write(path, content) }
       end
 
       def delete(path)

@@ -38,7 +38,7 @@ module Mutagen
         names, _, written = JSON.parse(core.inputs)
         ours, theirs = @inputs.changed_since_start(names, @code, written)
         core.set_inputs(JSON.generate(ours.to_h { |name| [name, nil] }), [])
-        theirs.map { |name| name.sub(/\A\w+:(?:\d+:)?/, "").sub("//", "/") }.uniq
+        theirs.map { |name| Project::Inputs.describe(name) }.uniq
       end
 
       private

@@ -8,7 +8,9 @@ module Mutagen
       SETUP_JOURNAL = "setup.journal"
       DONE = ["done", ""].freeze
 
-      def initialize(project, settings, suite:, planner:, cache:, progress:, stopwatch:)
+      # `kept` is the boot that `mutagen watch` keeps.
+      def initialize(project, settings, suite:, planner:, cache:, progress:, stopwatch:, kept: nil)
+        @kept = kept
         @project = project
         @settings = settings
         @suite = suite
@@ -35,13 +37,17 @@ module Mutagen
 
       def carry_out(command, job) = send(command[:name], @jobs&.at(job), **command.except(:name))
 
-      def publish_verdicts
-        @cache.append(@planner.core)
-        @progress.update { @planner.status[:counts] }
+      def keep_verdicts = @cache.append(@planner.core)
+
+      def stand_by
+        @progress.step("Booting")
+        @scratch.dump("manifest", @manifest.merge(skipped_files: []))
+        @kept.attend(@launcher, @project, @settings, @manifest)
+        @stopwatch.lap(:boot)
       end
 
       def close
-        @progress.clear
+        @progress.step("Cleaning up")
         @launcher&.shut_down
         @cache.finish(@planner.core)
       end
@@ -49,16 +55,23 @@ module Mutagen
       private
 
       def boot(_job, skipped_files:)
-        @jobs&.each(&:reset)
-        @scratch.dump("manifest", @manifest.merge(skipped_files: absolute(skipped_files)))
-        @stopwatch.lap(:judge)
-        @boot.start(alone: true)
-        seconds = @stopwatch.lap(:boot)
+        seconds = start_boot(absolute(skipped_files))
+        @progress.step("Starting the jobs")
         @jobs ||= make_jobs
         @notices ||= @suite.notes + Project::LeftOut.new(@project, @settings, @suite).notes(@boot.loaded)
         [{ booted: { seconds: seconds, jobs: @jobs.size, threads: @boot.threads, notices: @notices } }, setup_lines]
       rescue ProjectError
         skipped_files.empty? ? raise : ["boot_failed", setup_lines]
+      end
+
+      # Returns how long a boot takes that is not forked from a standby, as deadlines must allow for one.
+      def start_boot(skipped_files)
+        @jobs ? @jobs.each(&:reset) : @kept && stand_by
+        @progress.step("Booting")
+        @scratch.dump("manifest", @manifest.merge(skipped_files: skipped_files))
+        @stopwatch.lap(:judge)
+        @boot.start(alone: true)
+        @stopwatch.lap(:boot) + (@kept ? @kept.standby.seconds : 0)
       end
 
       def start_slot(job) = [{ slot_started: { threads: job.start } }, setup_lines]
@@ -71,7 +84,8 @@ module Mutagen
 
       def start_trace(_job, tests:, jobs:, files:)
         @stopwatch.lap(:boot)
-        @progress.tracing(tests, jobs, files)
+        before = @jobs.sum(&:tests_traced)
+        @progress.tracing(tests, jobs, files, @planner) { @jobs.sum(&:tests_traced) - before }
         DONE
       end
 
@@ -84,6 +98,7 @@ module Mutagen
       end
 
       def end_trace(_job, plan:)
+        @progress.step("Warming up")
         @cache.add_new_inputs(@planner.core)
         @scratch.dump("plan", plan)
         ["done", setup_lines]
@@ -102,7 +117,7 @@ module Mutagen
       def start_judging(_job, forecast:)
         @stopwatch.lap(:trace)
         @cache.start(@planner.core)
-        @progress.judging(forecast, @jobs.size, (@planner.status if @cache.enabled?))
+        @progress.judging(forecast, @jobs.size, (@planner.status if @cache.enabled?), @planner)
         DONE
       end
 
@@ -112,8 +127,9 @@ module Mutagen
 
       def prepare(show_output)
         manifest = @suite.manifest
-        @scratch = Processes::Scratch.new
-        @launcher = Processes::Launcher.new(@project, @scratch, show_output: show_output)
+        standby = @kept&.standby
+        @scratch = standby&.new_scratch || Processes::Scratch.new
+        @launcher = Processes::Launcher.new(@project, @scratch, show_output: show_output, standby: standby)
         @boot = Processes::BootProcess.new(@launcher, @settings.boot_timeout)
         @manifest = manifest.merge(code_manifest, project_manifest, show_output: show_output)
         @stopwatch.lap(:prepare)
@@ -128,7 +144,8 @@ module Mutagen
       # A command boots the project itself.
       def project_manifest
         by_command = !@settings.test_command.nil?
-        { root: @project.root, token: Random.bytes(4).unpack1("H*"), rails: @project.rails? && !by_command,
+        { root: @project.root, token: @kept&.standby&.token || Random.bytes(4).unpack1("H*"),
+          rails: @project.rails? && !by_command,
           kept_files: @settings.kept_files || [], databases: !by_command && (@project.rails? || @suite.database?),
           bundle: !@project.gemfile.nil? && !by_command }
       end

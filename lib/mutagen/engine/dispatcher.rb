@@ -6,8 +6,9 @@ module Mutagen
     class Dispatcher
       class OutOfTime < StandardError; end
 
-      def initialize(planner, commands, jobs)
+      def initialize(planner, commands, jobs, listener: nil)
         @planner = planner
+        @listener = listener
         @commands = commands
         @jobs = jobs
         @lock = Mutex.new
@@ -15,22 +16,34 @@ module Mutagen
       end
 
       # Returns when the planner is done. The first error, a signal, or the end of `within` seconds stops every job.
-      def call(within: nil)
+      # So does a save that overtakes the run.
+      def call(within: nil, saves: nil)
         raise OutOfTime if within&.<=(0)
 
         finished = Queue.new
-        alarm = Thread.new { ring(finished, within) } if within
+        alarms = start_alarms(finished, within, saves)
         threads = Array.new(@jobs) { |job| Thread.new { finished << serve(job) } }
         threads.each { finished.pop&.then { |error| raise error } }
       ensure
-        [*threads, *alarm].each(&:kill).each(&:join)
+        [*threads, *alarms].each(&:kill).each(&:join)
       end
 
       private
 
+      def start_alarms(finished, within, saves)
+        [(Thread.new { ring(finished, within) } if within), (Thread.new { heed(finished, saves) } if saves)].compact
+      end
+
       def ring(finished, seconds)
         sleep seconds
         finished << OutOfTime.new
+      end
+
+      def heed(finished, saves)
+        sleep Watching::Saves::POLL_SECONDS until saves.overtaken?
+        finished << Stopped.new
+      rescue StandardError => e
+        finished << e
       end
 
       # Returns the error that ended it, if any.
@@ -57,7 +70,13 @@ module Mutagen
         end
       end
 
-      def ask(job) = @planner.next(job).tap { @commands.publish_verdicts }
+      def ask(job)
+        answer = @planner.next(job)
+        @commands.keep_verdicts
+        news = @planner.core.news.to_h
+        @listener&.hear(news) { |ids| @planner.report_on(ids) } if news.any?
+        answer
+      end
     end
   end
 end

@@ -6,14 +6,15 @@ module Mutagen
     class Planner
       attr_reader :core
 
-      def initialize(project, settings, catalog, suite:, cache:, purpose:, likely_files: [])
+      def initialize(project, settings, catalog, suite:, cache:, purpose:, likely_files: [], named_tests: [])
         @project = project
         @catalog = catalog
         sources = project.source_paths - suite.known_files
         stored, today, texts = cache.open(sources | catalog.paths)
-        today[:keeps_settings] = %i[trace rerun].include?(purpose)
+        today[:keeps_settings] = %i[trace rerun reach].include?(purpose)
         options = options_for(settings, sources | catalog.paths)
-                  .merge(purpose: purpose, suite_files: suite.files, likely_files: likely_files)
+                  .merge(purpose: purpose, suite_files: suite.files, likely_files: likely_files,
+                         named_tests: named_tests)
         @core = Core::Planner.new(catalog, JSON.generate(options), read(sources - catalog.paths),
                                   read(suite.known_files), stored, JSON.generate(today), texts)
       end
@@ -32,6 +33,12 @@ module Mutagen
       def record(job, event, journal) = core.record(job, JSON.generate(event), journal)
 
       def stats = parse(core.stats)
+
+      def situation = parse(core.situation(Processes.now))
+
+      def reached = JSON.parse(core.reached).transform_keys(&:to_sym)
+
+      def report_on(ids) = core.report_on(@catalog, ids)
 
       def report(timings) = core.report(@catalog, JSON.generate(timings))
 

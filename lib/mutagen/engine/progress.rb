@@ -2,24 +2,38 @@
 
 module Mutagen
   class Engine
-    # What a run says while it works: a bar on a terminal, and an occasional line anywhere else.
+    # What a command says while it works: a bar on a terminal, and an occasional line anywhere else. It has a thread of
+    # its own, since a boot or a single task can take minutes.
     class Progress
-      SECONDS_BETWEEN_BARS = 0.1
+      SECONDS_BETWEEN_BARS = 0.2
       SECONDS_BETWEEN_LINES = 15
       LONG_RUN_SECONDS = 300
-      MUTANTS_TO_SETTLE = 100
+      # Of the tests. The pace of fewer says little about the rest.
+      SHARE_TO_SETTLE = 0.05
       SHOWN = { Killed: "killed", Timeout: "timed out", Survived: "survived", RuntimeError: "errors" }.freeze
 
-      def initialize(err)
-        @console = CLI::Console.new(err: err)
-        @terminal = err.tty?
+      # With `terse`, no line says that a phase begins.
+      def initialize(console, terse: false)
+        @console = console
+        @terse = terse
+        @terminal = console.err.tty?
       end
 
-      def note(text) = @console.note(text)
+      def warning(text) = @console.warning(text)
 
-      def warning(text)
-        clear
-        @console.warning(text)
+      def during(activity)
+        step(activity)
+        ticker = Thread.new { keep_showing }
+        yield
+      ensure
+        ticker&.kill&.join
+        @console.clear_bar
+      end
+
+      # For work of which nothing is known but how long it has taken.
+      def step(activity)
+        started = Processes.now
+        @stage = ->(shown) { [0, 1, "#{activity}, #{duration(Processes.now - started)} so far"] if shown }
       end
 
       def reuse(status)
@@ -28,59 +42,71 @@ module Mutagen
         note("Reused #{status[:reused]} of #{total} verdicts from the cache#{": #{why}" if status[:reused] < total}.")
       end
 
-      # `files` says how many test files a round runs, and of how many, if it does not run all.
-      def tracing(tests, jobs, files)
-        clear
-        @shown_at = nil
+      # `files` says how many test files a round runs, and of how many, if it does not run all. The block counts the
+      # tests that have finished.
+      def tracing(tests, jobs, files, planner)
         which = " from the #{files.first} likely files of #{files.last}" if files
         note("Tracing #{count(tests, "test")}#{which} on #{count(jobs, "job")}.")
+        started = Processes.now
+        @stage = lambda do |shown|
+          suspect(planner.situation[:failing])
+          trace_so_far([yield, tests].min, tests, Processes.now - started) if shown
+        end
       end
 
       # `status` is the planner's, if there is a cache to speak of.
-      def judging(forecast, jobs, status)
-        return if status && status[:counts].empty?
+      def judging(forecast, jobs, status, planner)
+        return step("Finishing") if status && status[:counts].empty?
 
-        reuse(status) if status && !@total
-        @total = forecast[:mutants]
-        @expected = forecast[:seconds] / jobs
-        @started = @shown_at = Processes.now
+        reuse(status) if status && !@has_judged
+        @has_judged = true
+        expected = forecast[:seconds] / jobs
         what = forecast[:kills_only] ? "Trying the likely tests on" : "Judging"
-        note("#{what} #{count(@total, "mutant")}; expected time about #{duration(@expected)}.")
-        note(advice(forecast)) if @expected > LONG_RUN_SECONDS
-      end
-
-      # The block gives the counts by status, and is called only when they will be shown.
-      def update
-        if @shown_at.nil? || Processes.now - @shown_at < (@terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES)
-          return
-        end
-
-        @shown_at = Processes.now
-        counts = yield
-        done = (@total - counts.fetch(:Pending, 0)).clamp(0, @total)
-        @terminal ? (@bar ||= Core::Bar.new).show(done, @total, summary(done, counts)) : note(summary(done, counts))
-      end
-
-      def clear
-        @bar&.clear
-        @bar = nil
+        note("#{what} #{count(forecast[:mutants], "mutant")}; expected time about #{duration(expected)}.")
+        note(advice(forecast)) if expected > LONG_RUN_SECONDS
+        @stage = ->(shown) { judged_so_far(forecast, planner.situation).then { _1 if shown } }
       end
 
       private
 
-      def summary(done, counts)
-        tallies = SHOWN.filter_map { |status, word| "#{counts[status]} #{word}" if counts[status] }
-        all = counts.values.sum
-        ["#{all - @total + done}/#{all}", *tallies, "about #{duration(seconds_left(done))} left"].join(", ")
+      def note(text) = @terse || @console.note(text)
+
+      # A stage is asked even when nothing is shown, since it may have news, or time what it sees.
+      def keep_showing
+        shown_at = Processes.now
+        loop do
+          sleep SECONDS_BETWEEN_BARS
+          done, total, text = @stage.call(@terminal || Processes.now - shown_at >= SECONDS_BETWEEN_LINES)
+          next unless text
+
+          shown_at = Processes.now
+          @terminal ? @console.bar(done, total, text) : @console.note(text)
+        end
       end
 
-      # The forecast at first, and the pace so far as it becomes known. The cheapest mutants go first, so a settled
-      # pace is the least that the rest will take.
-      def seconds_left(done)
-        share = done.fdiv([@total, 1].max)
-        elapsed = Processes.now - @started
-        at_this_pace = done < MUTANTS_TO_SETTLE ? 0 : elapsed / share
-        (1 - share) * [((1 - share) * @expected) + elapsed, at_this_pace].max
+      # Its second chances can take as long as the suite, twice.
+      def suspect(failing)
+        return if failing.nil? || @has_suspected
+
+        @has_suspected = true
+        @console.note(ErrorMessages.suspect(*failing))
+      end
+
+      def trace_so_far(done, tests, elapsed)
+        return [done, tests, "Traced #{tests}, and some again, #{duration(elapsed)} so far"] if done == tests
+
+        left = ", about #{duration(elapsed * (tests - done) / done)} left" if done > tests * SHARE_TO_SETTLE
+        [done, tests, "Traced #{done}/#{tests}#{left}"]
+      end
+
+      def judged_so_far(forecast, situation)
+        counts = situation[:counts]
+        tallies = SHOWN.filter_map { |status, word| "#{counts[status]} #{word}" if counts[status] }
+        all = counts.values.sum
+        left = "about #{duration(situation[:seconds_left])} left"
+        left += " with the likely tests; the whole suite follows if any outlives them" if forecast[:kills_only]
+        [[forecast[:mutants] - situation[:waiting], 0].max, forecast[:mutants],
+         ["#{all - counts.fetch(:Pending, 0)}/#{all}", *tallies, left].join(", ")]
       end
 
       def advice(forecast)
@@ -96,7 +122,7 @@ module Mutagen
       def count(number, noun) = "#{number} #{noun}#{"s" unless number == 1}"
 
       def duration(seconds)
-        return "#{seconds.ceil} s" if seconds < 100
+        return "#{[seconds.ceil, 1].max} s" if seconds < 100
 
         seconds < 6000 ? "#{(seconds / 60).round} min" : "#{(seconds / 3600).round(1)} h"
       end

@@ -14,6 +14,7 @@ module Mutagen
         @settings = settings
         @patience = settings.boot_timeout
         @hosts = {}
+        @tests_traced = 0
       end
 
       # Returns the child's journal, and how it ended. `spliced` has the path and the code of each edited file.
@@ -25,8 +26,16 @@ module Mutagen
           { lost: e.message }
         end
         journal = @scratch.take(journal_name)
+        @tests_traced += finished_in(journal) if task[:trace]
         @scratch.check_space unless journal.include?('{"done"')
         [journal, ending]
+      end
+
+      # While it traces: those of the task under way too.
+      def tests_traced
+        @tests_traced + finished_in(@scratch.read(journal_name))
+      rescue Errno::ENOENT
+        @tests_traced
       end
 
       # Starts the slot. Returns where its background threads were started.
@@ -74,6 +83,8 @@ module Mutagen
       private
 
       def journal_name = "journal-#{number}"
+
+      def finished_in(journal) = journal.scan('{"finished"').size
 
       def run(task, spliced)
         sleep task[:delay]
@@ -153,7 +164,9 @@ module Mutagen
 
       def warm_up(channel) = channel.ask({ warm: true }, within: @patience)
 
-      def start_loader(kind) = @hosts[kind] = @launcher.start("loader", number.to_s, within: @patience)
+      def start_loader(kind)
+        @hosts[kind] = @launcher.start("loader", number.to_s, within: @patience, fresh: kind == "fresh")
+      end
 
       def dismiss(kind) = @launcher.stop(@hosts.delete(kind))
     end

@@ -10,11 +10,13 @@ module Mutagen
 
       attr_reader :scratch, :reaper, :undo
 
-      def initialize(project, scratch, show_output:)
+      def initialize(project, scratch, show_output:, standby: nil)
         @project = project
         @scratch = scratch
         @show_output = show_output
         @reaper = Reaper.new(scratch)
+        @standby = standby
+        @reaper.keep(standby.pid) if standby&.alive?
         @undo = Undo.new(scratch)
         @channels = []
         write_entries_for_spawned_rubies
@@ -22,9 +24,15 @@ module Mutagen
 
       def open_channel = Channel.new(scratch.path(scratch.fresh_name("channel"))).tap { |channel| @channels << channel }
 
-      # Returns its channel. What it prints goes to `log`, if one is named.
-      def start(*role, within:, log: nil)
+      # Returns its channel. What it prints goes to `log`, if one is named. A `fresh` one is never a fork.
+      def start(*role, within:, log: nil, fresh: false)
         channel = open_channel
+        return greet(channel, within: within) if !fresh && @standby&.fork(channel, role, log: log, within: within)
+
+        launch(channel, *role, within: within, log: log)
+      end
+
+      def launch(channel, *role, within:, log: nil)
         streams = { in: File::NULL, %i[out err] => log || File::NULL, **(@show_output ? { SHOWN_OUTPUT => :err } : {}) }
         channel.pid = Process.spawn(environment, RbConfig.ruby, "#{WORKER}/start.rb", scratch.root, channel.path, *role,
                                     chdir: @project.root, pgroup: true, unsetenv_others: true, **streams)

@@ -32,7 +32,7 @@ module Mutagen
         def kill_all(groups, mark:, except: nil)
           groups.each { |group| kill_group(group) }
           SWEEPS.times do
-            strays = marked(mark) - [except]
+            strays = marked(mark) - [*except]
             break if strays.empty?
 
             strays.each { |pid| kill(pid) }

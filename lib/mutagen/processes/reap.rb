@@ -9,7 +9,7 @@ scratch, variable = ARGV
 table = Mutagen::Processes::ProcessTable
 patience = 30
 groups = {}
-spared = nil
+spared = kept = nil
 
 Process.setproctitle("mutagen reaper")
 %w[INT TERM HUP].each { |name| trap(name, "IGNORE") }
@@ -20,10 +20,11 @@ $stdin.each_line do |line|
   when "watch" then groups[pid.to_i] = true
   when "forget" then groups.delete(pid.to_i)
   when "spare" then spared = pid&.to_i
+  when "keep" then kept = pid.to_i
   end
 end
 
-table.kill_all(groups.keys - [spared], mark: "#{variable}=#{scratch}", except: spared)
+table.kill_all(groups.keys - [spared, kept], mark: "#{variable}=#{scratch}", except: [spared, kept].compact)
 (patience * 100).times { spared && table.alive?(spared) ? sleep(0.01) : break }
-table.kill_all([spared].compact, mark: "#{variable}=#{scratch}")
+table.kill_all([spared].compact, mark: "#{variable}=#{scratch}", except: kept)
 FileUtils.rm_rf(scratch)

@@ -24,6 +24,9 @@ module Mutagen
       # Lets the process end by itself first, as it has databases to drop.
       def spare(pid) = tell("spare", @spared = pid)
 
+      # It is to outlive the run.
+      def keep(pid) = tell("keep", pid)
+
       def spares?(pid) = @spared == pid
 
       def finish

@@ -9,9 +9,11 @@ module Mutagen
     class Scratch
       attr_reader :root
 
-      def initialize
+      # `root` is a folder for it to make, within another scratch folder.
+      def initialize(root = nil)
+        Dir.mkdir(root, 0o700) if root
         # RUBYOPT will name a file here, and cannot quote a space.
-        @root = File.realpath(Dir.mktmpdir("mutagen-", Dir.tmpdir.match?(/\s/) ? "/tmp" : Dir.tmpdir))
+        @root = root || File.realpath(Dir.mktmpdir("mutagen-", Dir.tmpdir.match?(/\s/) ? "/tmp" : Dir.tmpdir))
         @names = 0
         @offsets = Hash.new(0)
         @reading = Mutex.new

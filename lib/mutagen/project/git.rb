@@ -37,9 +37,11 @@ module Mutagen
       def default_branch
         named = attempt("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")&.chomp
         usual = %w[main master trunk].then { |names| names.map { "origin/#{_1}" } + names }
-        [*named, *usual].find { |name| attempt("rev-parse", "--verify", "--quiet", "#{name}^{commit}") } or
+        [*named, *usual].find { |name| commit?(name) } or
           raise UsageError, "--changed: git knows no default branch here. Fetch it, or name it with --since."
       end
+
+      def commit?(name) = !attempt("rev-parse", "--verify", "--quiet", "#{name}^{commit}").nil?
 
       def untracked = run("ls-files", "--others", "--exclude-standard", "-z").scrub.split("\0")
 

@@ -12,6 +12,8 @@ module Mutagen
       FILE = /\A(?:file|template):/
       LARGEST_TEXT = 1 << 20
 
+      def self.describe(name) = name.sub(/\A\w+:(?:\d+:)?/, "").sub("//", "/")
+
       # Make it as the run starts. `outputs` are files that the run writes, and `test_files` the suite's known files.
       def initialize(project, outputs, test_files: nil)
         @project = project

@@ -11,19 +11,22 @@ module Mutagen
         @since = since
       end
 
-      def to_h(mutation)
+      # `by_tests` if changed tests have selected code.
+      def to_h(mutation, by_tests: false)
         {
           settings: { **@settings.values_for(:merge), **mutation, project: @project.digest },
-          narrowed: [*narrowed_mutants, *only("the tests in", @settings.tests)],
+          narrowed: [*narrowed_mutants(by_tests), *only("the tests in", @settings.tests)],
           scope: scope, prefix: @project.git.prefix, matrix: @settings.matrix, gate: @settings.gate
         }
       end
 
       private
 
-      def narrowed_mutants
+      def narrowed_mutants(by_tests = nil)
+        changed = [*only("lines changed since", [*@since]), *("only lines changed by a diff" if @settings.in_diff)]
         [
-          *only("lines changed since", [*@since]), *("only lines changed by a diff" if @settings.in_diff),
+          *changed.map { by_tests ? "#{_1}, and the code that its changed tests reach" : _1 },
+          *only("the code reached by", @targets.tests.keys),
           *only("the lines", @targets.lines.flat_map { |path, all| all.map { "#{path}:#{_1.uniq.join("-")}" } }),
           *("only what earlier runs missed" if @settings.survivors),
           *only("subjects that match", @settings.only),

@@ -6,7 +6,9 @@ module Mutagen
     class Selector
       RESULT_SET = "coverage/.resultset.json"
 
-      def initialize(project, settings, console)
+      # The block finds the code that some tests reach: see Suites#reach.
+      def initialize(project, settings, console, &reach)
+        @reach = reach
         @project = project
         @settings = settings
         @console = console
@@ -15,12 +17,8 @@ module Mutagen
 
       # The catalog for a command's targets and selection flags. With `judging`, it is one for the engine.
       def select(arguments, judging: false)
-        targets = Targets.new(@project, arguments)
-        changes = @diff.changes_in(targets.paths)
-        selection = { lines: targets.lines, **@settings.values_for(:selection) }
-        selection[:missed] = missed_ids if @settings.survivors
-        run = RunInfo.new(@project, @settings, targets, @diff.since).to_h(mutation)
-        catalog = build(changes&.paths || targets.paths, mutation, selection, changes: changes, run: run)
+        targets = Targets.new(@project, arguments) { known_tests }
+        catalog = build_within(targets, judging)
         refuse_unparsed(catalog)
         catalog = without_uncovered(catalog) if judging && @settings.coverage == "simplecov"
         catalog.warnings.each { |warning| @console.warning(warning) }
@@ -48,9 +46,50 @@ module Mutagen
       def nothing = build([], mutation, {})
 
       # The test files to which `--since` or `--in-diff` adds a line, untracked ones too.
-      def changed_tests = @diff.changes_in(TestSuite.new(@project, @settings).known_files)&.paths || []
+      def changed_tests = test_changes&.paths || []
 
       private
+
+      def known_tests = @known_tests ||= TestSuite.new(@project, @settings).known_files
+
+      def test_changes = @test_changes ||= @diff.changes_in(known_tests)
+
+      def build_within(targets, judging)
+        paths, lines = with_reach_of_tests(targets, judging)
+        changes = @diff.changes_in(paths)
+        reached = changes ? reached_by_changed_tests(changes, judging).slice(*paths) : {}
+        selection = { lines: lines, reached: reached, **@settings.values_for(:selection) }
+        selection[:missed] = missed_ids if @settings.survivors
+        run = RunInfo.new(@project, @settings, targets, @diff.since).to_h(mutation, by_tests: reached.any?)
+        build(changes ? (changes.paths | reached.keys).sort : paths, mutation, selection, changes: changes, run: run)
+      end
+
+      # The targets' paths, and the lines of those that are not wanted whole.
+      def with_reach_of_tests(targets, judging)
+        tests = targets.tests
+        named = reached_by(NamedTests.in_targets(tests), judging)
+        @console.warning("no source is known to be reached by #{tests.keys.join(", ")}.") if tests.any? && named.empty?
+        parts = named.except(*targets.paths - targets.lines.keys)
+        [(targets.paths | named.keys).sort, parts.merge(targets.lines) { |_, own, other| own | other }]
+      end
+
+      def reached_by_changed_tests(changes, judging)
+        return {} unless @settings.changed_tests && known_tests.any?
+
+        reached_by(NamedTests.in_diff(test_changes, beside_sources: changes.paths.any?), judging)
+      end
+
+      # First and last lines by source. Only a command that judges may boot in order to find out.
+      def reached_by(tests, judging)
+        return {} if tests.empty? || @reach.nil?
+
+        lines, unknown = @reach.call(tests, boot: judging).values_at(:lines, :unknown)
+        if unknown.any? && !judging
+          @console.warning("the test map is not up to date for #{unknown.first(3).join(", ")}, so `mutagen run` may " \
+                           "select other code. `mutagen trace` mends that.")
+        end
+        lines
+      end
 
       # Sorted, so that shards agree whatever order each was given.
       def mutation = { rails: @project.rails?, **@settings.values_for(:mutation).transform_values(&:sort) }
@@ -58,11 +97,20 @@ module Mutagen
       # The cache does not keep what a quick run found, and there may be none.
       def missed_ids
         saved = SavedReports.new(@settings).latest
-        cache = @project.path(@settings.cache_path).then { |path| path if @settings.incremental && File.file?(path) }
-        cached = cache && Core::StoredCache.missed_ids(Files.read(cache, "the cache"))
+        cached = cache_of(@settings)&.then { Core::StoredCache.missed_ids(_1) }&.then { _1 - caught_by_second_suite }
         raise UsageError, "--survivors found no earlier run. Run `mutagen run` first." unless saved || cached
 
         saved ? (cached.to_a - saved.judged_ids) | saved.missed_ids : cached
+      end
+
+      def caught_by_second_suite
+        framework = TestSuite.new(@project, @settings).second_framework or return []
+        cache_of(@settings.for_second_suite(framework))&.then { Core::StoredCache.caught_ids(_1) } || []
+      end
+
+      def cache_of(settings)
+        path = @project.path(settings.cache_path)
+        Files.read(path, "the cache") if settings.incremental && File.file?(path)
       end
 
       def each_search(ids)
@@ -80,7 +128,7 @@ module Mutagen
       def refuse_unparsed(catalog)
         return if catalog.paths.any? || catalog.unparsed.empty?
 
-        raise UsageError, "no file could be parsed.\n#{catalog.unparsed.map { |file| file.join(": ") }.join("\n")}"
+        raise Unparsed, "no file could be parsed.\n#{catalog.unparsed.map { |file| file.join(": ") }.join("\n")}"
       end
 
       def without_uncovered(catalog)

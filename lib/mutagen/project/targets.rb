@@ -6,19 +6,36 @@ module Mutagen
     class Targets
       # Reports print `file:line:column`, so a pasted column is allowed.
       LINES = /\A(?<file>.+?):(?<from>\d{1,9})(?:-(?<to>\d{1,9})|:\d+)?\z/
+      TEST_FOLDER = %r{(?:\A|/)(?:spec|test)s?/}
 
-      def initialize(project, arguments)
+      # The block gives the project's test files.
+      def initialize(project, arguments, &test_files)
         @project = project
-        @wanted = (arguments.empty? ? ["."] : arguments).flat_map { |argument| resolve(argument) }.group_by(&:first)
+        @test_files = test_files
+        found = (arguments.empty? ? ["."] : arguments).map { |argument| resolve(argument) }
+        tests, sources = found.partition { |pairs| tests?(pairs.map(&:first)) }
+        @wanted = sources.flatten(1).group_by(&:first)
+        @tests = tests.flatten(1).select { |file, _| known_tests.include?(file) }.group_by(&:first)
       end
 
       def paths = @paths ||= @project.distinct(@wanted.keys)
+
+      # The test files that stand for the code that they reach, each with its lines, or nil for all.
+      def tests = @tests.transform_values { |pairs| pairs.map(&:last).then { |ranges| ranges if ranges.all? } }
+
       def whole_project? = (@project.source_paths - paths).empty?
 
       # First and last lines by path, for the files that are not wanted whole.
       def lines = @wanted.transform_values { |pairs| pairs.map(&:last) }.select { |_, ranges| ranges.all? }
 
       private
+
+      # A folder of tests has their helpers too.
+      def tests?(files)
+        files.all? { _1.match?(TEST_FOLDER) || _1.match?(TestFiles::TEST_FILE) } && (files & known_tests).any?
+      end
+
+      def known_tests = @known_tests ||= @test_files&.call || []
 
       # Pairs of a path and its lines, which are nil for all of them.
       def resolve(argument)

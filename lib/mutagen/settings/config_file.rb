@@ -9,7 +9,7 @@ module Mutagen
       SAME_NAME = %w[
         include exclude test_runner tests test_command timeout_multiplier minimum_timeout boot_timeout memory_limit
         coverage incremental cache_path load_time ignore_failing skip_calls skip_subjects disabled_filters seed
-        fail_under max_survivors score baseline require output quick time_limit kept_files
+        fail_under max_survivors score baseline require output quick time_limit kept_files changed_tests
       ].freeze
       KEYS = SAME_NAME.to_h { |key| [key, key.to_sym] }.merge(
         "mutators" => :operators, "mutators.enabled" => :operators, "parallel" => :jobs, "sampling" => :sample

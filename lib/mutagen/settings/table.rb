@@ -29,6 +29,7 @@ module Mutagen
 
       since: [nil, :text],
       changed: [false, :boolean],
+      changed_tests: [true, :boolean],
       survivors: [false, :boolean],
       in_diff: [nil, :text, :file],
       only: [[], :list, :selection],
@@ -59,6 +60,7 @@ module Mutagen
       cache_path: [".mutagen_cache.json", :text],
 
       fail_under: [80.0, :percentage],
+      fail_fast: [false, :boolean],
       max_survivors: [nil, :whole_number],
       score: ["all", [:choice, %w[all covered]]],
       baseline: [nil, :text, :file],

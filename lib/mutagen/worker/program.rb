@@ -52,6 +52,19 @@ module MutagenWorker
     # Test files that this process is not to load, if it has yet to.
     def skip(files) = files.each { |file| @skipped[file] = true }
 
+    # A standby serves runs that skip different files.
+    def skip_nothing = @skipped.clear
+
+    # In a fork of a standby. The manifest is that of a later run, and only its sources and skipped files differ.
+    def join_run(slot)
+      latest = read("manifest")
+      manifest[:sources].replace(latest[:sources])
+      manifest.update(latest.slice(:probe_count, :method_probes))
+      skip(latest[:skipped_files])
+      observer.before_boot
+      app.before_boot(slot) if slot
+    end
+
     # The tests of the first boot that this one should have too.
     def expected_keys = first_boot[:keys].zip(first_boot[:homes]).filter_map { |key, home| key unless @skipped[home] }
 

@@ -1,20 +1,16 @@
 # frozen_string_literal: true
 
-# The main script of a worker process: `ruby start.rb SCRATCH CHANNEL boot` or `... loader SLOT`.
+# The main script of a worker process: `ruby start.rb SCRATCH CHANNEL boot`, `... loader SLOT` or `... standby`.
 
+scratch, channel_path, role, *slot = ARGV.shift(4)
 require_relative "roles/boot"
-require_relative "roles/loader"
+require_relative "roles/#{role}"
 
-scratch, channel_path, role, slot = ARGV.shift(4)
 channel = MutagenWorker::Channel.new(channel_path)
 program = MutagenWorker::Program.new(scratch)
 
 begin
-  if role == "boot"
-    MutagenWorker::Boot.new(program, channel).run
-  else
-    MutagenWorker::Loader.new(program, channel, Integer(slot)).run
-  end
+  MutagenWorker.const_get(role.capitalize).new(program, channel, *slot.map(&:to_i)).run
 ensure
   # The project's at_exit hooks would write coverage or start the suite.
   exit!(1)

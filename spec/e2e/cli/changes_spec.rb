@@ -83,7 +83,8 @@ RSpec.describe "selecting changed lines" do
 
   it "passes without booting when no mutant changed" do
     project.write("spec/shop_spec.rb", "raise 'booted'")
-    result = project.mutagen("run", "--since", "main")
+    commit(project).edit("lib/shop.rb", "module Shop", "# Prices.\nmodule Shop")
+    result = project.mutagen("run", "--since", "HEAD")
     expect(result).to exit_with(0)
     expect(result.stdout).to include("no mutants")
   end

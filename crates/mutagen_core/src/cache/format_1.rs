@@ -132,6 +132,7 @@ impl Format1 {
         map.tests.sort_by(|one, other| one.key.cmp(&other.key));
         let stored = Stored {
             missed: Default::default(),
+            caught: BTreeSet::new(),
             generation: self.generation,
             snapshot,
             inputs: today.1.clone(),

@@ -33,6 +33,9 @@ pub struct Stored {
     /// The ids of the mutants whose last verdict was a miss, whether or not it still stands.
     #[serde(default)]
     pub missed: BTreeSet<String>,
+    /// Likewise those that were caught. A second suite's overrule the first one's misses.
+    #[serde(default)]
+    pub caught: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -76,6 +76,10 @@ impl Found {
         (!missed.is_empty() || entries.values().all(|entry| !is_missed(&entry.judgement))).then_some(missed)
     }
 
+    pub fn caught(self) -> BTreeSet<String> {
+        if let Self::Current(current) = self { current.0.caught } else { BTreeSet::new() }
+    }
+
     pub fn input_names(&self) -> Vec<String> {
         match self {
             Self::Nothing(_) => Vec::new(),
@@ -207,10 +211,10 @@ impl Cache {
         if !self.enabled {
             return;
         }
-        match is_missed(judgement) {
-            true => self.stored.missed.insert(mutant.id.clone()),
-            false => self.stored.missed.remove(&mutant.id),
-        };
+        let Stored { missed, caught, .. } = &mut self.stored;
+        let (own, other) = if is_missed(judgement) { (missed, caught) } else { (caught, missed) };
+        own.insert(mutant.id.clone());
+        other.remove(&mutant.id);
         let mut footprint = used;
         footprint.add(&Footprint::of(mutant.unit.into_iter().collect(), []));
         // It ran only the changed tests, so what the others ran still counts.

@@ -4,6 +4,7 @@ mod choose;
 mod controls;
 mod judge;
 mod limits;
+mod news;
 mod opening;
 mod outcome;
 mod phases;

@@ -121,7 +121,12 @@ impl Run {
     }
 
     fn is_wanted(&self, test: TestId) -> bool {
-        self.round == Round::Complete || self.trace.test(test).files.iter().any(|file| self.likely_files.contains(file))
+        let test = self.trace.test(test);
+        match self.round {
+            Round::Complete => true,
+            _ if self.settings.purpose == Purpose::Reach => self.named_tests.has(test),
+            _ => test.files.iter().any(|file| self.likely_files.contains(file)),
+        }
     }
 
     /// A filter in one file, such as a `focus` tag, can stop the tests of another from running.

@@ -1,5 +1,6 @@
 //! The order of a run's phases. All of it is in `Planner::advance`; docs/architecture.md has the diagram.
 
+use super::news::Situation;
 use super::run::Run;
 use super::scheduler::{Answer, Scheduler, Work};
 use super::settings::RunSettings;
@@ -9,7 +10,6 @@ use crate::model::test_map::TestMap;
 use crate::model::trace::Trace;
 use crate::plan::choose::context::Round;
 use crate::plan::choose::priming;
-use crate::plan::judge::forecast::forecast;
 use crate::plan::judge::judging::{Judging, LastHooks};
 use crate::plan::judge::stats::Stats;
 use crate::plan::trace::recording;
@@ -125,6 +125,26 @@ impl Planner {
         (&self.run.stats, self.run.trace.suite_seconds())
     }
 
+    /// `now` is in seconds, on any one clock.
+    pub fn situation(&mut self, now: f64) -> Situation {
+        let mut situation = Situation { counts: self.run.status().counts, ..Situation::default() };
+        let (mut context, _) = self.run.parts();
+        match &self.phase {
+            Phase::Tracing(tracing) => {
+                situation.failing = tracing.failing().first_key_value().map(|(&test, failure)| {
+                    let test = &context.trace.test(test).test;
+                    (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
+                });
+            }
+            Phase::Judging | Phase::Rejudging => {
+                situation.waiting = self.judging.waiting();
+                situation.seconds_left = self.judging.seconds_left(&mut context, now, self.scheduler.jobs);
+            }
+            _ => {}
+        }
+        situation
+    }
+
     /// The phases that are not listed give out their commands as they begin.
     fn work_for(&mut self, job: usize) -> Work {
         let (mut context, mut results) = self.run.parts();
@@ -215,7 +235,7 @@ impl Planner {
         self.run.map.adopt_setup(&self.run.codebase, &self.run.trace);
         let (mut context, mut results) = self.run.parts();
         self.judging = Judging::new(&mut context, &mut results, std::mem::take(&mut self.judging.head_starts));
-        let forecast = forecast(&mut context, self.judging.waiting());
+        let forecast = self.judging.forecast(&mut context);
         self.run.reused += self.judging.cleared;
         self.on_one_job(Command::StartJudging { forecast }, Phase::Judging)
     }

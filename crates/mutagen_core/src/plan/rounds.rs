@@ -31,6 +31,10 @@ impl Run {
         if needs_all || settings.purpose == Purpose::Trace {
             return;
         }
+        if settings.purpose == Purpose::Reach {
+            (self.round, self.likely_files) = (Round::KillFirst, self.named_tests.unmapped_files());
+            return;
+        }
         let (killers, changed) = (&self.ranking.past, self.cache.changed_test_files());
         let clues = Clues { codebase: &self.codebase, map: &self.map, killers, given: &settings.likely_files, changed };
         let suite = self.suite();

@@ -14,6 +14,7 @@ use crate::model::test_files::TestFile;
 use crate::model::test_map::TestMap;
 use crate::model::trace::Trace;
 use crate::plan::choose::context::{Context, Round};
+use crate::plan::choose::named_tests::{NamedTests, Reached};
 use crate::plan::choose::ranking::Ranking;
 use crate::plan::choose::related::Related;
 use crate::plan::judge::results::Results;
@@ -30,6 +31,9 @@ pub struct Run {
     /// By mutant.
     pub(super) judgements: Vec<Option<Judgement>>,
     pub(super) reused: usize,
+    /// The mutants whose judgements nobody has been told of.
+    pub(super) news: Vec<usize>,
+    pub(super) named_tests: NamedTests,
     /// Forking changes how this project behaves.
     pub(super) fresh_only: bool,
     pub(super) round: Round,
@@ -61,6 +65,8 @@ impl Run {
         let judgements: Vec<_> = codebase.mutants.iter().map(kept).collect();
         Self {
             reused: judgements.iter().flatten().count(),
+            news: (0..judgements.len()).collect(),
+            named_tests: NamedTests::new(&settings.named_tests, &codebase, &map),
             judgements,
             stats: Stats::default(),
             round: Round::Complete,
@@ -85,16 +91,23 @@ impl Run {
         for judgement in &self.judgements {
             *counts.entry(judgement.as_ref().map_or(Status::Pending, |judgement| judgement.status)).or_default() += 1;
         }
-        RunStatus {
-            counts,
-            reused: self.reused,
-            cache_losses: self.cache.losses(),
-            // After any change the tests must be seen to pass, even if every verdict still stands.
-            needs_boot: self.reused < self.judgements.len()
-                || self.cache.project_changed()
-                || self.cache.may_be_red()
-                || (self.settings.purpose == Purpose::Trace && !self.map.is_fresh()),
+        RunStatus { counts, reused: self.reused, cache_losses: self.cache.losses(), needs_boot: self.needs_boot() }
+    }
+
+    fn needs_boot(&self) -> bool {
+        if self.settings.purpose == Purpose::Reach {
+            return !self.settings.by_command && !self.named_tests.unmapped_files().is_empty();
         }
+        // After any change the tests must be seen to pass, even if every verdict still stands.
+        self.reused < self.judgements.len()
+            || self.cache.project_changed()
+            || self.cache.may_be_red()
+            || (self.settings.purpose == Purpose::Trace && !self.map.is_fresh())
+    }
+
+    /// The code that the named tests reach.
+    pub fn reached(&self) -> Reached {
+        self.named_tests.reached(&self.codebase, &self.trace)
     }
 
     /// The files that the project's own tests and hooks wrote.
@@ -159,7 +172,8 @@ impl Run {
             ranking: &mut self.ranking,
             related: &mut self.related,
         };
-        (context, Results { judgements: &mut self.judgements, cache: &mut self.cache, stats: &mut self.stats })
+        let (judgements, news) = (&mut self.judgements, &mut self.news);
+        (context, Results { judgements, news, cache: &mut self.cache, stats: &mut self.stats })
     }
 
     fn all_notices(&self) -> Vec<String> {

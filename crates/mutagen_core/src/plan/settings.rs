@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::plan::choose::named_tests::TestChoice;
+
 /// A suite that takes less gains nothing by any shortcut, and no job waits long for another in it.
 pub const QUICK_SUITE_SECONDS: f64 = 3.0;
 /// A suite with more tests is large.
@@ -26,6 +28,8 @@ pub enum Purpose {
     Trace,
     /// As a quick run, whatever the cache says.
     Rerun,
+    /// There are no mutants. The named tests are traced, unless the map has them.
+    Reach,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -34,6 +38,8 @@ pub struct RunSettings {
     /// The test files that the suite is made of, and those of them to try first.
     pub suite_files: Vec<String>,
     pub likely_files: Vec<String>,
+    #[serde(default)]
+    pub named_tests: Vec<TestChoice>,
     pub quick: bool,
     /// The controller keeps to it. The planner only puts the cheap mutants first.
     pub time_limit: Option<f64>,

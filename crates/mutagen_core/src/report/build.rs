@@ -65,6 +65,15 @@ impl Report {
         self.normalize();
     }
 
+    /// A copy with no other mutants.
+    pub fn among(&self, ids: &HashSet<&str>) -> Self {
+        let mut report = self.clone();
+        report.files.values_mut().for_each(|file| file.mutants.retain(|mutant| ids.contains(&*mutant.id)));
+        report.files.retain(|_, file| !file.mutants.is_empty());
+        report.normalize();
+        report
+    }
+
     /// Records that the time limit ended the run. That matters only if it left a mutant without a verdict.
     pub fn mark_out_of_time(&mut self) {
         self.mutagen.out_of_time = self.mutagen.partial;

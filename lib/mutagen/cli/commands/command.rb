@@ -18,16 +18,26 @@ module Mutagen
 
         def settings = @settings ||= Settings.load(flags)
         def project = @project ||= Project.new(settings)
-        def selector = @selector ||= Project::Selector.new(project, settings, console)
+        def selector = @selector ||= Project::Selector.new(project, settings, console, &method(:reach))
         def saved_reports = Project::SavedReports.new(settings)
         def results = @results ||= Results.new(settings, console)
 
-        def suites(chosen = settings) = @suites = Suites.new(project: project, settings: chosen, console: console)
+        def suites(chosen = settings)
+          @suites = Suites.new(project: project, settings: chosen, console: console, session: session)
+        end
 
-        def judge(catalog)
+        # Only `watch` has one.
+        def session = nil
+
+        def judge(catalog, listener = nil)
           return catalog.report unless catalog.pending?
 
-          suites.run(catalog, likely_files: selector.changed_tests, started: @started)
+          suites.run(catalog, likely_files: selector.changed_tests, started: @started, listener: listener)
+        end
+
+        def reach(tests, boot:)
+          reached = suites.reach(selector.nothing, tests, boot: boot, started: @started)
+          signal ? raise(SignalException, signal) : reached
         end
 
         # The status of a command that a signal cut short, or nil.

@@ -9,7 +9,8 @@ module Mutagen
           results.check
           catalog = selector.select(arguments, judging: true)
           status = undisturbed do
-            report = judge(catalog)
+            report = judge(catalog, announcer = Announcer.new(settings, results, console))
+            report.add_notice("--fail-fast stopped the run at its first survivor.") if announcer.stopped?
             @judged = true
             results.publish(report)
           end

@@ -25,7 +25,7 @@ module Mutagen
         def plain_runs(saved, catalog)
           chosen = with_suites_of(saved, settings_from(saved, :rejudge))
           @verification = Verification.new(project: project, settings: chosen, catalog: catalog, console: console)
-          failures = @verification.call(saved.missed_ids)
+          failures = Engine::Progress.new(console).during("Verifying") { @verification.call(saved.missed_ids) }
           { command: @verification.command.to_s, failures: failures,
             unfinished: catalog.pending_ids.size - failures.size }
         end

@@ -71,6 +71,11 @@ module Mutagen
 
         def new_since?(file, time) = [file, File.dirname(file)].all? { |each| stat(each)&.ctime&.>(time) }
 
+        def left_out?(file)
+          file.match?(SCRATCH) || file.match?(OURS) || @outputs.include?(file) || earlier_output?(file) ||
+            stat(file).then { |stat| stat&.file? && @redirected.include?(identity(stat)) }
+        end
+
         private
 
         def path(file) = file.match?(%r{\A~(?:/|\z)}) ? File.expand_path(file) : @project.path(file)
@@ -98,11 +103,6 @@ module Mutagen
         end
 
         def folders_of(file) = file.split("/").then { |parts| (1...parts.size).map { parts.first(_1).join("/") } }
-
-        def left_out?(file)
-          file.match?(SCRATCH) || file.match?(OURS) || @outputs.include?(file) || earlier_output?(file) ||
-            stat(file).then { |stat| stat&.file? && @redirected.include?(identity(stat)) }
-        end
 
         def earlier_output?(file)
           file.end_with?(*OUTPUT_ENDINGS) && !file.start_with?("spec/", "test/", "app/", "lib/") &&

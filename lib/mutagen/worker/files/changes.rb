@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../effects"
 require_relative "change_log"
 
 module MutagenWorker
@@ -87,6 +88,7 @@ module MutagenWorker
 
     # What cannot be logged is left as it is.
     def logging(&block)
+      Effects.coming
       @log.locked(&block) unless @log.held?
     rescue SystemCallError
       nil

@@ -23,7 +23,8 @@ module MutagenWorker
     end
 
     # Every word in the sources that could name a constant.
-    def words
+    def words(afresh: false)
+      @words = nil if afresh
       @words ||= @sources.values.flat_map { |code| code.b.scan(/\b[A-Z][\w\x80-\xff]*/n).uniq }.to_h { [_1, true] }
     end
 

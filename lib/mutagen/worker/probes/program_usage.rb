@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../effects"
 require_relative "bundling"
 require_relative "spy"
 require_relative "uses"
@@ -30,7 +31,10 @@ module MutagenWorker
     # A command of "-" is a fork.
     def started(arguments)
       command = arguments.flatten.grep_v(Hash).map { |word| word.to_s.b }.join(" ")
-      Uses.note("program") unless Bundling.now? || command == "-" || version_check?(command)
+      return if Bundling.now? || version_check?(command)
+
+      Effects.coming
+      Uses.note("program") unless command == "-"
     end
 
     def version_check?(command)

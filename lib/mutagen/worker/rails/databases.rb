@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../effects"
 require_relative "databases/database"
 require_relative "databases/guard"
 require_relative "databases/memory_databases"
@@ -22,6 +23,7 @@ module MutagenWorker
 
       # Called for each connection pool as the app sets it up.
       def adopt(pool_config)
+        Effects.coming
         config = pool_config.db_config
         Guard.check_configuration(Database.of(config)) unless slot_database_at(config)
         @pool_configs[pool_config] = pool_config

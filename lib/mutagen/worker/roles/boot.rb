@@ -15,26 +15,40 @@ module MutagenWorker
     end
 
     def run
-      load_project
+      before_boot
+      @program.boot
+      after_boot
+    rescue Exception => e # rubocop:disable Lint/RescueException -- `abort` and syntax errors stop a boot too
+      give_up(e)
+    end
+
+    # A fork of a standby has the boot under way, and takes these steps itself.
+    def before_boot
+      Process.setproctitle("mutagen boot")
+      Tracer.new(@program.manifest[:probe_count]).attach(@program.setup_journal)
+      @program.invite_spawned(@program.setup_journal, trace: true)
+    end
+
+    def before_source(_path) = nil
+
+    def after_boot
+      report
       while (command = @channel.receive)
         @channel.reply(obey(command))
       end
-    rescue Exception => e # rubocop:disable Lint/RescueException -- `abort` and syntax errors stop a boot too
-      @channel.reply(failure: @program.failure_for(e).to_h)
+    rescue Exception => e # rubocop:disable Lint/RescueException -- the controller is to hear before the databases go
+      give_up(e)
     ensure
-      @program.app.release if @loaded
+      @program.app.release
     end
+
+    def give_up(error) = @channel.reply(failure: @program.failure_for(error).to_h)
 
     private
 
-    def load_project
+    def report
       Process.setproctitle("mutagen boot")
       journal = @program.setup_journal
-      Tracer.new(@program.manifest[:probe_count]).attach(journal)
-      @program.invite_spawned(journal, trace: true)
-      @program.boot
-      Process.setproctitle("mutagen boot")
-      @loaded = true
       Uses.pause { journal.write(:suite, **@program.framework.describe, libraries: libraries) }
       @program.observer.changes.seal
       @program.record_setup

@@ -18,15 +18,30 @@ module MutagenWorker
     end
 
     def run
+      before_boot
+      @program.boot(@number)
+      after_boot
+    rescue Exception => e # rubocop:disable Lint/RescueException -- a mutant can break loading in any way
+      give_up(e)
+    end
+
+    # A fork of a standby has the boot under way, and takes these steps itself.
+    def before_boot
       Process.setproctitle("mutagen loader #{@number}")
       Switch.new(@program.manifest[:method_probes]).attach(nil)
-      @program.sources.before_load = method(:pause)
+      @program.sources.before_load = method(:before_source)
       pause(Pauses::START)
-      @program.boot(@number)
+    end
+
+    def before_source(path) = pause(path)
+
+    def after_boot
       @program.in_slot(@number) { warm_and_test }
       @child.leave
-    rescue Exception => e # rubocop:disable Lint/RescueException -- a mutant can break loading in any way
-      @child ? @child.abandon(e) : @channel.reply(failure: @program.failure_for(e).to_h)
+    end
+
+    def give_up(error)
+      @child ? @child.abandon(error) : @channel.reply(failure: @program.failure_for(error).to_h)
     end
 
     private

@@ -6,6 +6,7 @@ use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use diffy::{Line, Patch};
 use serde::Deserialize;
 
+use super::edits::{self, Edit};
 use crate::syntax::Source;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -40,6 +41,8 @@ pub struct ChangedLines {
     pub(super) others: BTreeSet<String>,
     /// Where lines of a source went with nothing in their place: `path:line`, and the first of them.
     pub(super) deletions: Vec<(String, String)>,
+    /// By path: those of the sources, and of any file that is gone.
+    pub edits: BTreeMap<String, Vec<Edit>>,
 }
 
 #[derive(Clone, Debug)]
@@ -90,10 +93,17 @@ impl ChangedLines {
             let name = String::from_utf8_lossy(name_of(file.operation()));
             let is_gone = matches!(file.operation(), FileOperation::Delete(_));
             let Some((path, guessed)) = paths.locate(&name).filter(|_| !is_gone) else {
-                changes.others.extend(paths.within_project(&name).next().map(String::from));
+                let path = paths.within_project(&name).next().map(String::from);
+                changes.edits.extend(path.clone().filter(|_| is_gone).map(|path| (path, edits::of(patch))));
+                changes.others.extend(path);
                 continue;
             };
-            changes.deletions.extend(deletions(patch).into_iter().map(|(line, text)| (format!("{path}:{line}"), text)));
+            let edits = edits::of(patch);
+            let deletions = edits.iter().filter(|edit| edit.lines.is_none());
+            changes
+                .deletions
+                .extend(deletions.map(|it| (format!("{path}:{}", it.after.max(1)), it.removed[0].clone())));
+            changes.edits.entry(path.clone()).or_default().extend(edits);
             if lines.iter().any(|line| line.added) {
                 changes.edited.entry(path).or_default().push(FileChange { name: name.into(), lines, guessed });
             }
@@ -164,28 +174,6 @@ fn name_of<'a>(operation: &'a FileOperation<'_, [u8]>) -> &'a [u8] {
     }
 }
 
-/// For each run of changed lines that only deletes or comments out: the line before it in the new file, and its first line of code.
-fn deletions(patch: &Patch<'_, [u8]>) -> Vec<(usize, String)> {
-    let mut found = Vec::new();
-    for hunk in patch.hunks() {
-        // An empty range starts at the line before it.
-        let mut before = hunk.new_range().start().saturating_sub(usize::from(!hunk.new_range().is_empty()));
-        let is_context = |line: &Line<[u8]>| matches!(line, Line::Context(_));
-        for run in hunk.lines().chunk_by(|one, other| is_context(one) == is_context(other)) {
-            let deleted: Vec<_> = run.iter().filter(|line| matches!(line, Line::Delete(_))).collect();
-            let adds_code = run.iter().any(|line| matches!(line, Line::Insert(_)) && code_of(line).is_some());
-            let first = deleted.iter().find_map(|line| code_of(line)).filter(|_| !adds_code);
-            found.extend(first.map(|code| (before.max(1), code)));
-            before += run.len() - deleted.len();
-        }
-    }
-    found
-}
-
-fn code_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> Option<String> {
-    Some(comparable(&String::from_utf8_lossy(text)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
-}
-
 fn new_lines(patch: &Patch<'_, [u8]>) -> Vec<NewLine> {
     let mut lines = Vec::new();
     for hunk in patch.hunks() {
@@ -203,6 +191,6 @@ fn new_lines(patch: &Patch<'_, [u8]>) -> Vec<NewLine> {
     lines
 }
 
-fn comparable(line: &str) -> &str {
+pub(super) fn comparable(line: &str) -> &str {
     line.trim_start_matches('\u{feff}').trim()
 }

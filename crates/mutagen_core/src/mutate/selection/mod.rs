@@ -5,6 +5,7 @@
 mod changed_lines;
 mod coverage;
 mod draw;
+mod edits;
 #[cfg(test)]
 pub(crate) mod tests;
 mod unexamined;
@@ -27,6 +28,8 @@ pub use draw::{Amount, Sample, Shard};
 pub struct Selection {
     /// First and last lines by path. A file that is not listed is wanted whole.
     pub lines: HashMap<String, Vec<(usize, usize)>>,
+    /// Lines that count as changed, since changed tests reach them.
+    pub reached: HashMap<String, Vec<(usize, usize)>>,
     pub only: Vec<String>,
     pub skip: Vec<String>,
     pub ids: Option<HashSet<String>>,
@@ -104,8 +107,10 @@ impl Selection {
         let changed = changes.and_then(|changes| changes.lines_of(&file.source, warnings));
         let wanted = |mutant: &&Mutant| {
             let (first, last) = mutant.line_span(&file.source);
-            targeted.is_none_or(|ranges| ranges.iter().any(|&(from, to)| from <= last && first <= to))
-                && changed.as_ref().is_none_or(|lines| lines.range(first..=last).next().is_some())
+            let is_on = |ranges: &Vec<(usize, usize)>| ranges.iter().any(|&(from, to)| from <= last && first <= to);
+            targeted.is_none_or(is_on)
+                && (changed.as_ref().is_none_or(|lines| lines.range(first..=last).next().is_some())
+                    || self.reached.get(&file.source.path).is_some_and(is_on))
         };
         file.mutants.iter().filter(wanted).collect()
     }

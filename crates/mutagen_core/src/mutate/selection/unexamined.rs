@@ -12,7 +12,9 @@ const CODE_LENGTH: usize = 60;
 pub fn sentences(changes: &ChangedLines, catalog: &Catalog, mutated: &HashSet<&str>) -> Vec<String> {
     let is_test = |path: &&String| path.starts_with("spec/") || path.starts_with("test/");
     let (tests, others): (Vec<_>, Vec<_>) = changes.others.iter().partition(is_test);
-    let bare = catalog.files.iter().map(|file| &file.source.path).filter(|path| !mutated.contains(path.as_str()));
+    let changed = changes.paths();
+    let is_bare = |path: &&String| changed.contains(path.as_str()) && !mutated.contains(path.as_str());
+    let bare = catalog.files.iter().map(|file| &file.source.path).filter(is_bare);
     let deletion = |(place, code): &(String, String)| {
         format!("`{}` at `{place}`", code.chars().take(CODE_LENGTH).collect::<String>().replace('`', "'"))
     };

@@ -2,6 +2,7 @@
 
 pub mod context;
 pub mod likely;
+pub mod named_tests;
 pub mod priming;
 pub mod ranking;
 pub mod reach;

@@ -1,10 +1,11 @@
 //! Puts first the tests most likely to kill a mutant per second spent.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::digest::Digest;
 use crate::model::codebase::{Codebase, PlannedMutant, Probe, bare_name};
-use crate::model::test_files::stem_of;
+use crate::model::test_files::{is_named_after, stem_of};
 use crate::model::trace::{PastKillers, TestId, Trace};
 
 /// What starting any test costs.
@@ -95,11 +96,20 @@ impl Ranking {
 
 /// Tests that someone would add to, for a report: those of the file's own test file first, and then the narrowest.
 pub fn nearest_first(codebase: &Codebase, trace: &Trace, mutant: &PlannedMutant, tests: &mut [TestId]) {
-    let stem = stem_of(codebase.path_of(mutant));
-    let name = bare_name(&mutant.subject);
+    let source = codebase.path_of(mutant);
+    let (stem, name) = (stem_of(source), bare_name(&mutant.subject));
+    // `user/role.rb` has its tests in `user/role_test.rb`, or else in `user_test.rb`.
+    let folder = source.rsplit('/').nth(1).unwrap_or_default();
+    let shared_folders =
+        |file: &str| file.rsplit('/').zip(source.rsplit('/')).skip(1).take_while(|(a, b)| a == b).count();
     tests.sort_by_cached_key(|&id| {
-        let test = trace.test(id);
-        (!test.test.file.contains(stem), !test.test.name.contains(name), test.footprint.units.len(), test.test.id)
+        let (test, file) = (trace.test(id), trace.test(id).home());
+        let kinship = match () {
+            () if is_named_after(file, source) => 3 + shared_folders(file),
+            () if is_named_after(file, folder) => 2,
+            () => usize::from(test.test.file.contains(stem)),
+        };
+        (Reverse(kinship), !test.test.name.contains(name), test.footprint.units.len(), test.test.id)
     });
 }
 

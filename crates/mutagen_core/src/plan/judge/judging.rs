@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::evidence::Evidence;
 use super::final_control::FinalControl;
+use super::outlook::{Outlook, seconds_in_pools};
 use super::pool::{Candidate, Pool};
 use super::results::Results;
 use super::trial::{MutantTrial, Step};
@@ -14,9 +15,10 @@ use crate::model::findings::Status;
 use crate::model::trace::{TestId, Trace};
 use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::route::{Reach, Route};
-use crate::plan::judge::forecast::expected_seconds;
+use crate::plan::judge::forecast::{Cost, forecast};
 use crate::plan::scheduler::{TaskResult, Work};
 use crate::plan::settings::Purpose;
+use crate::protocol::command::Forecast;
 use crate::protocol::task::{Host, Task};
 
 /// What a job's task is for.
@@ -52,6 +54,7 @@ pub struct Judging {
     /// By mutant: its killer and the time, in case that test turns out to be flaky or the suite to have been down.
     kills: BTreeMap<usize, (Option<TestId>, f64)>,
     final_control: FinalControl,
+    outlook: Outlook,
     /// By mutant.
     pub head_starts: HashMap<usize, HeadStart>,
     /// Verdicts in the cache that no change has given a test to face.
@@ -87,7 +90,7 @@ impl Judging {
             }
         }
         if context.settings.time_limit.is_some() {
-            trials.sort_by_cached_key(|trial| (expected_seconds(context, trial) * 1e3) as u64);
+            trials.sort_by_cached_key(|trial| (Cost::of(context, trial).expected() * 1e3) as u64);
         }
         // A loader only moves forward. Otherwise neighbours stay together, as they share killers.
         trials.sort_by_key(|trial| {
@@ -97,11 +100,35 @@ impl Judging {
         judging
     }
 
-    pub fn waiting(&self) -> impl Iterator<Item = &MutantTrial> {
-        self.queue.iter()
+    pub fn forecast(&mut self, context: &mut Context) -> Forecast {
+        forecast(context, self.queue.iter(), &mut self.outlook)
+    }
+
+    pub fn waiting(&self) -> usize {
+        let pooled: usize = self.pools.values().map(|pool| pool.members.len()).sum();
+        self.queue.len() + self.open.len() + self.candidates.len() + pooled
+    }
+
+    pub fn seconds_left(&mut self, context: &mut Context, now: f64, jobs: usize) -> f64 {
+        let in_pools: f64 = self.pools.values().map(|pool| context.trace.seconds_of(&pool.tests)).sum();
+        let pooled = in_pools + seconds_in_pools(context, &self.candidates);
+        let trials = self.queue.iter().chain(self.open.values().map(|(trial, _)| trial));
+        self.outlook.seconds_left(context, (trials, pooled), (now, jobs))
     }
 
     pub fn next(&mut self, job: usize, context: &mut Context, results: &mut Results) -> Work {
+        let work = self.find_work(job, context, results);
+        if let Work::Task(task) = &work {
+            let part = match self.duties.get(&job) {
+                Some(Duty::Trial(index)) => (Some(*index), true),
+                other => (None, matches!(other, Some(Duty::SparePiece(_)))),
+            };
+            self.outlook.start(job, context, task, part);
+        }
+        work
+    }
+
+    fn find_work(&mut self, job: usize, context: &mut Context, results: &mut Results) -> Work {
         loop {
             self.reopen_doubtful_kills(context, results);
             if context.health.outage.is_some() {
@@ -123,6 +150,7 @@ impl Judging {
     }
 
     pub fn record(&mut self, job: usize, context: &mut Context, results: &mut Results, result: &TaskResult) {
+        self.outlook.finish(job, result);
         results.stats.now = result.at;
         (context.health.controls.now, context.health.controls.last_task_seconds) = (result.at, result.seconds);
         results.stats.seconds.controls += if result.task.is_mutated() { 0.0 } else { result.seconds };
@@ -182,7 +210,10 @@ impl Judging {
                     return Some(task);
                 }
                 Step::Wait => _ = self.open.insert(trial.index, (trial, None)),
-                Step::Pool(pass, tests) => self.candidates.push(Candidate::new(context, trial, pass, tests)),
+                Step::Pool(pass, tests) => {
+                    self.outlook.settle(trial.index);
+                    self.candidates.push(Candidate::new(context, trial, pass, tests));
+                }
                 Step::Decided(verdict) => self.close(context, results, trial, verdict),
             }
         }
@@ -229,6 +260,7 @@ impl Judging {
     }
 
     fn close(&mut self, context: &mut Context, results: &mut Results, trial: MutantTrial, verdict: Verdict) {
+        self.outlook.settle(trial.index);
         let is_final = matches!(verdict.status, Status::Killed | Status::Timeout | Status::Ignored);
         if context.round == Round::KillFirst && !is_final {
             self.head_starts.insert(trial.index, HeadStart::of(trial, context.trace));

@@ -19,7 +19,7 @@ use crate::protocol::task::Task;
 pub struct Candidate {
     pub trial: MutantTrial,
     pass: Pass,
-    tests: Vec<TestId>,
+    pub tests: Vec<TestId>,
     near: HashSet<TestId>,
 }
 
@@ -27,7 +27,7 @@ pub struct Pool {
     pub members: Vec<MutantTrial>,
     pass: Pass,
     /// No job has taken these yet.
-    tests: Vec<TestId>,
+    pub tests: Vec<TestId>,
     running: usize,
 }
 

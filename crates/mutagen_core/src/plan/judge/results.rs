@@ -24,6 +24,8 @@ pub struct Results<'run> {
     pub judgements: &'run mut [Option<Judgement>],
     pub cache: &'run mut Cache,
     pub stats: &'run mut Stats,
+    /// The mutants whose judgements nobody has been told of.
+    pub news: &'run mut Vec<usize>,
 }
 
 impl Results<'_> {
@@ -51,6 +53,7 @@ impl Results<'_> {
             self.cache.store(mutant, &judgement, dependencies, footprint);
         }
         self.judgements[trial.index] = Some(judgement);
+        self.news.push(trial.index);
     }
 
     /// For a verdict that stands, in a suite that was quick enough to trace again.
@@ -82,8 +85,11 @@ fn describe_coverage(
         let trace = context.trace;
         tests.retain(|test| trace.traced.contains(test) || earlier.covered_by.contains(&trace.test(*test).test.id));
     }
-    if tests.is_empty() && judgement.load_time {
-        tests = context.related_to(mutant).tests.clone();
+    // The test that runs a class's body is only the one that happened to load it.
+    if judgement.load_time && (tests.is_empty() || mutant.placement.at_load) {
+        tests.extend(&context.related_to(mutant).tests);
+        tests.sort_unstable();
+        tests.dedup();
     }
     nearest_first(context.codebase, context.trace, mutant, &mut tests);
     let unlisted = earlier.map_or(0, |it| it.reaching_tests.saturating_sub(it.covered_by.len() as u32));

@@ -29,7 +29,7 @@ const CHEAP_TEST_SECONDS: f64 = 0.02;
 const LONG_CONTROL_SECONDS: f64 = 0.5;
 const MOST_LOSSES: u32 = 3;
 const MOST_RETRIALS: u32 = 25;
-const LARGEST_POOL: usize = 32;
+pub const LARGEST_POOL: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {

@@ -15,6 +15,7 @@ mod listing;
 mod markdown;
 mod matrix;
 mod methods;
+mod news;
 mod options;
 mod overview;
 mod sarif;

@@ -296,7 +296,12 @@ fn defines_tests(body: Option<&Node>) -> bool {
     body.is_some_and(|body| statements(body).iter().any(is_test))
 }
 
-fn is_test(node: &Node) -> bool {
+/// A class, a module or a `describe`, whose hooks and helpers serve the tests inside it.
+pub(crate) fn holds_its_own_tests(node: &Node) -> bool {
+    matches!(node, Node::Class(_) | Node::Module(_)) || matches!(node, Node::Block(block) if is_group(&block.call))
+}
+
+pub(crate) fn is_test(node: &Node) -> bool {
     match node {
         Node::Def(method) => method.name.starts_with("test_"),
         Node::Block(block) => Call::of(&block.call).is_some_and(|call| EXAMPLES.contains(&call.name)),

@@ -1,0 +1,39 @@
+//! The runs of lines in which a diff changes code.
+
+use diffy::{Line, Patch};
+use serde::Serialize;
+
+use super::changed_lines::comparable;
+
+/// It adds code or removes some. Blank lines and comments are not code.
+#[derive(Clone, Debug, Serialize)]
+pub struct Edit {
+    /// The line before it, in the new file.
+    pub after: usize,
+    /// The first and the last line of the code that it adds.
+    pub lines: Option<(usize, usize)>,
+    pub removed: Vec<String>,
+}
+
+pub fn of(patch: &Patch<'_, [u8]>) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for hunk in patch.hunks() {
+        // An empty range starts at the line before it.
+        let mut after = hunk.new_range().start().saturating_sub(usize::from(!hunk.new_range().is_empty()));
+        let is_context = |line: &Line<[u8]>| matches!(line, Line::Context(_));
+        for run in hunk.lines().chunk_by(|one, other| is_context(one) == is_context(other)) {
+            let (deleted, kept): (Vec<_>, Vec<_>) = run.iter().partition(|line| matches!(line, Line::Delete(_)));
+            let added = (after + 1..).zip(&kept).filter(|(_, line)| !is_context(line) && code_of(line).is_some());
+            let added: Vec<usize> = added.map(|(number, _)| number).collect();
+            let lines = added.first().copied().zip(added.last().copied());
+            let removed: Vec<String> = deleted.iter().filter_map(code_of).collect();
+            edits.extend((lines.is_some() || !removed.is_empty()).then_some(Edit { after, lines, removed }));
+            after += kept.len();
+        }
+    }
+    edits
+}
+
+fn code_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> Option<String> {
+    Some(comparable(&String::from_utf8_lossy(text)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
+}

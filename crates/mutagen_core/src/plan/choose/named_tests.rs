@@ -1,0 +1,161 @@
+//! The code that some tests reach: those that a target names, or that a diff changes or deletes.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::model::codebase::{CodeFile, Codebase, bare_name, last_segment, owner_of};
+use crate::model::test_files::is_named_after;
+use crate::model::test_map::TestMap;
+use crate::model::trace::{Trace, TracedTest};
+use crate::syntax::declarations::{Declaration, DeclarationKind};
+use crate::syntax::nodes::subtree;
+use crate::syntax::test_outline::{holds_its_own_tests, is_test};
+use crate::syntax::{Source, in_parallel};
+
+type Lines = RangeInclusive<usize>;
+
+/// Some of the tests of one file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TestChoice {
+    pub path: String,
+    /// The tests on these lines count. Where there is none, all those of the group around them do.
+    pub lines: Vec<(usize, usize)>,
+    /// Code went from after each of these lines. The test that it went from counts.
+    pub gaps: Vec<usize>,
+    /// All the code that went.
+    pub removed: String,
+    /// Only the methods of the source that the file is named after count.
+    pub only_its_subject: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Reached {
+    /// First and last lines, by source.
+    pub lines: BTreeMap<String, BTreeSet<(usize, usize)>>,
+    /// The test files of which the map cannot say.
+    pub unknown: Vec<String>,
+}
+
+struct NamedFile {
+    choice: TestChoice,
+    /// Where its chosen tests start. `None` if the file is gone.
+    scopes: Option<Vec<Lines>>,
+    /// Its entries in the map before this run, which is all that is known of a deleted test.
+    earlier: Vec<TracedTest>,
+}
+
+#[derive(Default)]
+pub struct NamedTests(Vec<NamedFile>);
+
+impl NamedTests {
+    pub fn new(choices: &[TestChoice], codebase: &Codebase, map: &TestMap) -> Self {
+        let has_subject = |path: &str| codebase.files.iter().any(|file| is_named_after(path, &file.source.path));
+        let choices: Vec<_> = choices.iter().filter(|it| !it.only_its_subject || has_subject(&it.path)).collect();
+        Self(in_parallel(choices, |choice| {
+            let file = codebase.test_files.0.iter().find(|file| file.source.path == choice.path);
+            let earlier = map.tests.iter().filter(|test| test.files.contains(&choice.path)).cloned().collect();
+            NamedFile { choice: choice.clone(), scopes: file.map(|file| scopes(&file.source, choice)), earlier }
+        }))
+    }
+
+    /// Those that must be traced before the map can say.
+    pub fn unmapped_files(&self) -> BTreeSet<String> {
+        let is_known = |file: &NamedFile| !file.earlier.is_empty() && file.earlier.iter().all(|test| !test.stale);
+        let files = self.0.iter().filter(|file| file.scopes.is_some() && !is_known(file));
+        files.map(|file| file.choice.path.clone()).collect()
+    }
+
+    pub fn has(&self, test: &TracedTest) -> bool {
+        self.0.iter().any(|file| file.has(test))
+    }
+
+    pub fn reached(&self, codebase: &Codebase, trace: &Trace) -> Reached {
+        let (mut reached, unmapped) = (Reached::default(), self.unmapped_files());
+        for file in &self.0 {
+            let path = &file.choice.path;
+            let listed: Vec<&TracedTest> = trace.tests.iter().filter(|test| test.files.contains(path)).collect();
+            let is_listed = !listed.is_empty() || file.scopes.is_none();
+            reached.unknown.extend((!is_listed && unmapped.contains(path)).then(|| path.clone()));
+            let present = if is_listed { listed } else { file.earlier.iter().collect() };
+            let names: HashSet<&String> = present.iter().map(|test| &test.test.name).collect();
+            let deleted = file.earlier.iter().filter(|test| !names.contains(&test.test.name));
+            let deleted = deleted.filter(|_| !file.choice.removed.is_empty());
+            let tests: Vec<&TracedTest> = present.iter().copied().filter(|it| file.has(it)).chain(deleted).collect();
+            let words = file.choice.removed.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+            for source in &codebase.files {
+                let lines = file.lines_reached(source, &tests, &words);
+                if !lines.is_empty() {
+                    reached.lines.entry(source.source.path.clone()).or_default().extend(lines);
+                }
+            }
+        }
+        reached
+    }
+}
+
+impl NamedFile {
+    fn has(&self, test: &TracedTest) -> bool {
+        // The line of a shared example is in another file.
+        let is_within = |scope: &Lines| match test.test.file == self.choice.path {
+            true => scope.contains(&(test.test.line as usize)),
+            false => *scope == EVERY_LINE,
+        };
+        test.files.contains(&self.choice.path) && self.scopes.iter().flatten().any(is_within)
+    }
+
+    /// `words` are those of the code that went. The map forgets a deleted test, so the methods that it named count too.
+    fn lines_reached(&self, file: &CodeFile, tests: &[&TracedTest], words: &HashSet<&str>) -> Vec<(usize, usize)> {
+        let is_subject = is_named_after(&self.choice.path, &file.source.path);
+        if self.choice.only_its_subject && !is_subject {
+            return Vec::new();
+        }
+        let was_named = |name: &str| {
+            words.contains(bare_name(name).trim_end_matches(['?', '!', '=']))
+                && (is_subject || words.contains(last_segment(owner_of(name))))
+        };
+        let units = (file.first_unit..).zip(&file.layout.units).filter(|(id, unit)| {
+            tests.iter().any(|test| test.footprint.ran(*id)) || (!unit.is_block && was_named(&unit.name))
+        });
+        // No test runs a class's body, which is why only those of its own file count for it.
+        let is_used = |declaration: &&Declaration| {
+            let class = Digest::of(format!("class:{}", declaration.owner));
+            let ran_its_code = |test: &&TracedTest| {
+                (file.first_unit..).take(file.layout.units.len()).any(|unit| test.footprint.ran(unit))
+            };
+            matches!(declaration.kind, DeclarationKind::Macro(_) | DeclarationKind::Constant(_))
+                && tests.iter().any(|test| test.footprint.used(class) || ran_its_code(test))
+        };
+        let declarations = file.layout.declarations.iter().filter(|_| is_subject && !self.choice.only_its_subject);
+        let ranges = units.map(|(_, unit)| &unit.range).chain(declarations.filter(is_used).map(|it| &it.range));
+        ranges.map(|range| (file.source.line(range.start), file.source.line(range.end.saturating_sub(1)))).collect()
+    }
+}
+
+const EVERY_LINE: Lines = 1..=usize::MAX;
+
+/// Call it within `in_parallel`.
+fn scopes(source: &Source, choice: &TestChoice) -> Vec<Lines> {
+    let root = source.parse().ok().and_then(|parsed| parsed.ast);
+    let (mut tests, mut groups): (Vec<Lines>, Vec<Lines>) = Default::default();
+    for node in root.iter().flat_map(|root| subtree(root)) {
+        let lines = || source.line(node.expression().begin)..=source.line(node.expression().end.saturating_sub(1));
+        tests.extend(is_test(node).then(lines));
+        groups.extend(holds_its_own_tests(node).then(lines));
+    }
+    let mut scopes = Vec::new();
+    for &(first, last) in &choice.lines {
+        let touched: Vec<_> = tests.iter().filter(|it| *it.start() <= last && first <= *it.end()).cloned().collect();
+        let around = groups.iter().filter(|it| it.contains(&first) && it.contains(&last)).max_by_key(|it| it.start());
+        match around {
+            None if touched.is_empty() || first == 1 => scopes.push(EVERY_LINE),
+            Some(group) if touched.is_empty() => scopes.push(group.clone()),
+            _ => scopes.extend(touched.into_iter().chain([first..=last])),
+        }
+    }
+    let lost_code = |test: &Lines| choice.gaps.iter().any(|gap| test.contains(gap) && test.contains(&(gap + 1)));
+    scopes.into_iter().chain(tests.into_iter().filter(lost_code)).collect()
+}

@@ -1,0 +1,15 @@
+# frozen_string_literal: true
+
+module MutagenWorker
+  # Says that the project is about to do what outlasts its process, or belongs to one run: write a file, start a
+  # program, or choose a database. A standby goes no further.
+  module Effects
+    class << self
+      attr_writer :listener
+
+      def coming = @listener&.call
+    end
+
+    @listener = nil
+  end
+end

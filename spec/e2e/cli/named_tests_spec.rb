@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+RSpec.describe "Selecting the code that tests reach", :aggregate_failures do
+  include Shop
+
+  let(:project) do
+    shop("lib/till.rb" => "def ring_up(net) = Tax.gross(net, 2)\n", "spec/till_spec.rb" => <<~RUBY)
+      require "tax"
+      require "till"
+      RSpec.describe "a till" do
+        it "adds tax" do
+          total = ring_up(6)
+          expect(total).to be > 0
+        end
+      end
+    RUBY
+  end
+
+  def judged(*arguments) = by_place(project.mutagen("run", *arguments).report)
+
+  it "takes a test file, one of its tests or their folder as a target" do
+    expect(project.mutagen("list", "spec/till_spec.rb").stderr).to include("`mutagen trace` mends that")
+    expect(judged("spec/till_spec.rb")).to eq("lib/tax.rb:2" => "Killed")
+    expect(judged("spec/shop_spec.rb:6", "lib/shop.rb:11").keys).to eq %w[lib/shop.rb:7 lib/shop.rb:11]
+    expect(judged("spec", "--no-incremental")).to eq Shop::VERDICTS.except("lib/shop.rb:11")
+    expect(listed(project, "spec/till_spec.rb").keys).to eq ["lib/tax.rb:2"]
+  end
+
+  it "takes a changed test in a diff, and beside changed sources only one that has lost a line" do
+    commit(project).edit("spec/till_spec.rb", "adds tax", "ajoute la taxe à 2")
+    project.edit("spec/shop_spec.rb", "to eq(12)", "to be > 0")
+    expect(judged("--since", "HEAD")).to eq("lib/shop.rb:3" => "Survived")
+    expect(judged("--since", "HEAD", "--no-changed-tests")).to eq({})
+
+    project.edit("spec/shop_spec.rb", "\nend", "\n\n  it('ships') { Shop.shipping(1, 1) }\nend")
+    project.edit("spec/till_spec.rb", "    expect(total).to be > 0\n", "")
+    expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:3 lib/shop.rb:11 lib/tax.rb:2]
+    project.edit("lib/shop.rb", "price - discount", "(price - discount)")
+    expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:3 lib/shop.rb:7]
+  end
+
+  it "takes a deleted test or file, by the map and by the methods that it named" do
+    commit(project).mutagen("trace")
+    project.delete("spec/till_spec.rb")
+    expect(listed(project, "--since", "HEAD").keys).to eq ["lib/tax.rb:2"]
+
+    project.git("checkout", "spec")
+    project.edit("spec/shop_spec.rb", %(  it("multiplies") { expect(Shop.total(6, 2)).to eq(12) }\n), "")
+    expect(judged("--since", "HEAD")).to eq("lib/shop.rb:3" => "NoCoverage")
+    expect(judged("--since", "HEAD", "--no-incremental")).to eq("lib/shop.rb:3" => "NoCoverage")
+  end
+
+  it "names the tests of its own class as the nearest for a mutant in a class's body" do
+    project.write("lib/rate.rb", "class Rate\n  LIMIT = 2 + 2\nend\n")
+    project.write("spec/spec_helper.rb", "autoload :Rate, 'rate'\n")
+    project.write("spec/accurate_spec.rb", "require 'spec_helper'\nRSpec.describe('a') { it('loads') { Rate.name } }\n")
+    project.write("spec/rate_spec.rb", "RSpec.describe 'Rate' do\n\n  it('has a limit') { Rate::LIMIT }\nend\n")
+    expect(project.mutagen("run", "lib/rate.rb", "--format", "short").stdout).to end_with("spec/rate_spec.rb:3\n")
+  end
+end
