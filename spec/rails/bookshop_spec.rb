@@ -44,8 +44,9 @@ RSpec.describe "mutagen run in a Minitest app with fixtures, SQLite and Bootsnap
     expect(contradicted(project, result, sample: 4, command: "PARALLEL_WORKERS=1 bin/rails test")).to be_empty
   end
 
-  it "gives a Ruby that a test spawns the same database as the test" do
+  it "gives a Ruby that a test spawns the same database as the test, though database.yml numbers it by job" do
     project = RailsHelpers.bookshop
+    project.edit("config/database.yml", "db/test.", 'db/test<%= ENV["TEST_ENV_NUMBER"]&.dup&.prepend("_") %>.')
     project.write("test/runner_test.rb", <<~RUBY)
       require "test_helper"
 
@@ -64,6 +65,7 @@ RSpec.describe "mutagen run in a Minitest app with fixtures, SQLite and Bootsnap
 
     expect(result.verdicts.values).to eq(["Killed"])
     expect(project.run("bin/rails", "runner", "-e", "test", "print Order.count").stdout).to eq("2")
+    expect(Dir[project.path("db/test_*")]).to be_empty
   end
 
   it "stops with the reason, before any test, when the test database is the development one" do

@@ -36,6 +36,30 @@ RSpec.describe "mutagen run in an RSpec app with factories and PostgreSQL", :agg
     expect(contradicted(project, result, sample: 2, **oracle_options)).to be_empty
   end
 
+  it "gives the same verdicts, and removes its databases, when the server restarts in mid-run" do
+    outside = project_with({})
+    project.write("spec/hold_spec.rb", <<~RUBY)
+      MutagenWorker.before_mutant do
+        File.write(#{outside.path("tasks").dump}, ".", mode: "a")
+        next unless File.size(#{outside.path("tasks").dump}) >= 6
+
+        sleep 0.05 until File.exist?(#{outside.path("down").dump})
+      end
+    RUBY
+    arguments = ["run", "app/models/entry.rb", "--jobs", 2, "--fail-under", 0, "--no-incremental"]
+    environment = ledger_environment(name)
+    command = project.start(*arguments, env: environment)
+    eventually("a mutant to be held") { outside.exist?("tasks") && outside.read("tasks").size >= 6 }
+    postgres.while_down { outside.write("down", "") && sleep(1.5) }
+    result = command.wait
+
+    expect(result).to exit_with(0)
+    expect(postgres.databases(name)).to eq([name])
+    expect(result.verdicts).to eq project.mutagen(*arguments, env: environment).verdicts
+  ensure
+    command&.stop
+  end
+
   it "leaves no database or session behind after SIGKILL in the middle of a query" do
     project.write("spec/slow_spec.rb", <<~RUBY)
       RSpec.describe("A report") { it("is slow") { Account.connection.execute("SELECT pg_sleep(600)") } }

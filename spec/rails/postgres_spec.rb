@@ -152,4 +152,25 @@ RSpec.describe "A Rails app on PostgreSQL, with a replica and a second database"
 
     expect(seen).to eq([nil, 0])
   end
+
+  it "has it prepared for a Minitest app that loads Active Record lazily too" do
+    bookshop = RailsHelpers.bookshop
+    bookshop.edit("Gemfile", '"sqlite3"', '"pg"')
+    bookshop.write("config/database.yml", "test: { adapter: postgresql, database: #{name} }")
+
+    expect(drive(bookshop, "boot; Book.count", env: postgres.environment.merge("CI" => nil))).to eq(0)
+  end
+
+  it "lets a library find a pool by the name in database.yml" do
+    found = drive(project, <<~RUBY, env: ledger_environment(name))
+      boot
+      APP.provision(1)
+      in_slot(0) do
+        names = [Account, AuditEvent].map { _1.connection_pool.db_config.database }
+        [names.map { _1 == "db/audit_test.sqlite3" }, names.grep(/mutagen/).size]
+      end.tap { APP.release }
+    RUBY
+
+    expect(found).to eq([[false, true], 2])
+  end
 end

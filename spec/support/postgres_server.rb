@@ -20,14 +20,20 @@ class PostgresServer
     FileUtils.chown(owner.uid, owner.gid, @folder)
     @port = TCPServer.open("127.0.0.1", 0) { |socket| socket.addr[1] }
     run("initdb", "--pgdata", @folder, "--username", "postgres", "--auth", "trust", "--no-sync", "--encoding", "UTF8")
-    run("pg_ctl", "start", "--wait", "--pgdata", @folder, "--log", File.join(@folder, "log"), "--options",
-        "-h 127.0.0.1 -p #{@port} -k '' -c fsync=off -c full_page_writes=off")
+    listen
     query("CREATE ROLE #{CREATOR} LOGIN CREATEDB; CREATE ROLE #{TENANT} LOGIN")
   end
 
   def stop
     run("pg_ctl", "stop", "--pgdata", @folder, "--mode", "immediate")
     FileUtils.rm_rf(@folder)
+  end
+
+  def while_down
+    run("pg_ctl", "stop", "--pgdata", @folder, "--mode", "fast")
+    yield
+  ensure
+    listen
   end
 
   def environment(user = CREATOR) = { "PGHOST" => "127.0.0.1", "PGPORT" => @port.to_s, "PGUSER" => user }
@@ -39,6 +45,11 @@ class PostgresServer
   def databases(prefix) = query("SELECT datname FROM pg_database ORDER BY 1").select { _1.start_with?(prefix) }
 
   private
+
+  def listen
+    run("pg_ctl", "start", "--wait", "--pgdata", @folder, "--log", File.join(@folder, "log"), "--options",
+        "-h 127.0.0.1 -p #{@port} -k '' -c fsync=off -c full_page_writes=off")
+  end
 
   # The server refuses to run as root.
   def owner = @owner ||= Process.uid.zero? ? Etc.getpwnam("nobody") : Etc.getpwuid

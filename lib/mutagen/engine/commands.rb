@@ -74,7 +74,7 @@ module Mutagen
         @stopwatch.lap(:boot) + (@kept ? @kept.standby.seconds : 0)
       end
 
-      def start_slot(job) = [{ slot_started: { threads: job.start } }, setup_lines]
+      def start_slot(job) = [{ slot_started: job.start }, setup_lines]
 
       def stop_forks(job)
         job.dismiss_slots

@@ -26,7 +26,7 @@ module Mutagen
         @threads, @loaded = @channel.await(within: @timeout).fetch_values(:threads, :loaded)
         @launcher.reaper.spare(@channel.pid) if @databases
       rescue Channel::Broken => e
-        raise ErrorMessages.boot_failed(e.message, printed)
+        give_up(e)
       end
 
       # Makes a database for each job. Returns why there can be only one, if that is so.
@@ -37,7 +37,7 @@ module Mutagen
         @launcher.reaper.spare(nil) unless @databases
         reply[:obstacle]
       rescue Channel::Broken => e
-        raise ErrorMessages.boot_failed(e.message, printed)
+        give_up(e)
       end
 
       # Returns the new slot's channel.
@@ -61,6 +61,11 @@ module Mutagen
       end
 
       private
+
+      def give_up(error)
+        @launcher.scratch.check_space
+        raise ErrorMessages.boot_failed(error.message, printed)
+      end
 
       def printed
         output = @launcher.scratch.read(LOG)

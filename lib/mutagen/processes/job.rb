@@ -38,8 +38,14 @@ module Mutagen
         @tests_traced
       end
 
-      # Starts the slot. Returns where its background threads were started.
-      def start = @launcher.undo.around_hooks { host("slot") } && @threads
+      # Starts the slot. Returns where its background threads were started, and what its forks would share.
+      def start
+        @launcher.undo.around_hooks { host("slot") }
+        @slot_facts
+      rescue Channel::Broken
+        @scratch.check_space
+        raise
+      end
 
       def warm
         @warm = true
@@ -157,7 +163,7 @@ module Mutagen
 
       def start_slot
         channel = @hosts["slot"] = @boot.fork_slot(number)
-        @threads = channel.await(within: @patience).fetch(:threads)
+        @slot_facts = channel.await(within: @patience)
         warm_up(channel) if @warm
         channel
       end

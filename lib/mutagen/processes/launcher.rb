@@ -35,7 +35,7 @@ module Mutagen
       def launch(channel, *role, within:, log: nil)
         streams = { in: File::NULL, %i[out err] => log || File::NULL, **(@show_output ? { SHOWN_OUTPUT => :err } : {}) }
         channel.pid = Process.spawn(environment, RbConfig.ruby, "#{WORKER}/start.rb", scratch.root, channel.path, *role,
-                                    chdir: @project.root, pgroup: true, unsetenv_others: true, **streams)
+                                    chdir: @project.root, unsetenv_others: true, **reaper.spawn_options, **streams)
         Process.detach(channel.pid)
         greet(channel, within: within)
       end

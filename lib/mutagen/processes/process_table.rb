@@ -28,11 +28,11 @@ module Mutagen
 
         def kill_group(group) = kill(-group)
 
-        # A process can leave its group, but seldom its environment, where the mark is.
-        def kill_all(groups, mark:, except: nil)
+        # With them, every process that has the mark in its environment, or that value among its limits.
+        def kill_all(groups, mark:, limit:, except: nil)
           groups.each { |group| kill_group(group) }
           SWEEPS.times do
-            strays = marked(mark) - [*except]
+            strays = marked(mark, limit) - [*except]
             break if strays.empty?
 
             strays.each { |pid| kill(pid) }
@@ -48,9 +48,11 @@ module Mutagen
           nil
         end
 
-        def marked(mark)
+        def marked(mark, limit)
           pids = PROC ? Dir.children("/proc").grep(/\A\d+\z/).map(&:to_i) : []
-          pids.select { |pid| read(pid, "environ").split("\0").include?(mark.b) }
+          pids.select do |pid|
+            read(pid, "environ").split("\0").include?(mark.b) || (read(pid, "limits").include?(limit) && alive?(pid))
+          end
         end
 
         def memory_of(pid)

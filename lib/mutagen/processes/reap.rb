@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-# The main script of Reaper's process: `ruby reap.rb SCRATCH VARIABLE`.
+# The main script of Reaper's process: `ruby reap.rb SCRATCH VARIABLE LIMIT`.
 
 require "fileutils"
 require_relative "process_table"
 
-scratch, variable = ARGV
+scratch, variable, limit = ARGV
+marks = { mark: "#{variable}=#{scratch}", limit: limit }
 table = Mutagen::Processes::ProcessTable
 patience = 30
 groups = {}
@@ -24,7 +25,7 @@ $stdin.each_line do |line|
   end
 end
 
-table.kill_all(groups.keys - [spared, kept], mark: "#{variable}=#{scratch}", except: [spared, kept].compact)
+table.kill_all(groups.keys - [spared, kept], **marks, except: [spared, kept].compact)
 (patience * 100).times { spared && table.alive?(spared) ? sleep(0.01) : break }
-table.kill_all([spared].compact, mark: "#{variable}=#{scratch}", except: kept)
+table.kill_all([spared].compact, **marks, except: kept)
 FileUtils.rm_rf(scratch)

@@ -9,12 +9,23 @@ module Mutagen
       # Every worker, and all that it starts, has this variable.
       MARK = "MUTAGEN_RUN"
 
+      # A process can leave its group and drop its environment, but it seldom touches Linux's limit on real-time
+      # scheduling. So a huge value there, drawn from the scratch folder's name, marks it too.
+      LIMITS = ((2**61)...(2**62))
+
       def initialize(scratch)
+        @limit = Random.new(scratch.root.unpack1("H*").hex).rand(LIMITS)
         reader, @orders = IO.pipe
         @orders.sync = true
         @pid = Process.spawn({ "RUBYOPT" => nil }, RbConfig.ruby, "--disable-gems", SCRIPT, scratch.root, MARK,
-                             in: reader, out: File::NULL, err: File::NULL, pgroup: true)
+                             @limit.to_s, in: reader, out: File::NULL, err: File::NULL, pgroup: true)
         reader.close
+      end
+
+      # For Process.spawn.
+      def spawn_options
+        may_mark = defined?(Process::RLIMIT_RTTIME) && Process.getrlimit(:RTTIME).last == Process::RLIM_INFINITY
+        { pgroup: true, **(may_mark ? { rlimit_rttime: [@limit, Process::RLIM_INFINITY] } : {}) }
       end
 
       def watch(group) = tell("watch", group)

@@ -40,7 +40,7 @@ module Mutagen
       # A process left over from the last child may still hold the old file.
       def take(name) = read(name).tap { FileUtils.rm_f(path(name)) }
 
-      # A worker that could not write would look as if its mutant had crashed it.
+      # A worker that could not write would look as if the project, or its mutant, had crashed it.
       def check_space = write(fresh_name("space"), "\0" * 8192).then { |file| File.delete(file) }
     end
   end

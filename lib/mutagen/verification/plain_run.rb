@@ -31,8 +31,8 @@ module Mutagen
       private
 
       def start(output)
-        Process.spawn(@copy.environment, *@command.words, chdir: @copy.root, unsetenv_others: true, pgroup: true,
-                                                          in: File::NULL, %i[out err] => output)
+        Process.spawn(@copy.environment, *@command.words, chdir: @copy.root, unsetenv_others: true, in: File::NULL,
+                                                          %i[out err] => output, **@reaper.spawn_options)
       rescue Errno::ENOENT, Errno::EACCES => e
         raise UsageError, "cannot run #{@command}: #{Error.reason(e)}"
       end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "files/open_files"
+
 module MutagenWorker
   # All the forking and waiting in a worker. Deadlines are the controller's business.
   class Forker
@@ -21,6 +23,7 @@ module MutagenWorker
       Process.setpgid(0, 0)
       @channel.close
       Process.setproctitle("mutagen #{title}")
+      OpenFiles.part_from_parent
       @app.after_fork
       nil
     end
@@ -37,16 +40,12 @@ module MutagenWorker
 
     private
 
-    # In a fork, so that it cannot warm or dirty this process.
+    # In a fork, so that it cannot warm or dirty this process. If it fails, the next child to connect tries again.
     def reset(slot)
       pid = branch("reset #{slot}")
-      unless pid
-        @app.reset_slot(slot)
-        exit!(0)
-      end
-      raise "the slot's databases could not be reset" unless Process.wait2(pid).last.success?
+      pid ? Process.wait(pid) : @app.reset_slot(slot)
     ensure
-      exit!(1) unless pid
+      exit!(0) unless pid
     end
 
     # Both sides set the group, as either may run first.

@@ -6,6 +6,7 @@ require_relative "failure"
 require_relative "plain_app"
 require_relative "probes/class_usage"
 require_relative "randomness"
+require_relative "shared_state"
 require_relative "spawned"
 
 module MutagenWorker
@@ -77,6 +78,12 @@ module MutagenWorker
       app.after_boot
       observer.after_boot
       ClassUsage.new.watch
+      @boot_rubies = SharedState.rubies
+    end
+
+    # For a slot. Active Record's databases are each job's own.
+    def shared_state
+      Uses.pause { @boot_rubies | SharedState.rubies | (manifest[:databases] ? [] : SharedState.databases) }
     end
 
     # Runs the block between the suite's before and after hooks, on the slot's databases.

@@ -62,4 +62,17 @@ RSpec.describe "Suites that reach beyond their own process", :aggregate_failures
     expect(result.verdicts.values).to eq ["Survived"]
     expect(project.read("Gemfile.lock")).to include "parcel (3)"
   end
+
+  it "runs though Bundler would start the process again under the lockfile's version" do
+    project = fixture_project("bundled")
+    project.run(RbConfig.ruby, "-rbundler/setup", "-e", "1")
+    # With these line ends RubyGems overlooks the version, and Bundler does not.
+    project.write("Gemfile.lock", project.read("Gemfile.lock").sub(/BUNDLED WITH\s+\K.*/, "2.0.99").gsub("\n", "\r\n"))
+    specification = Gem::Specification.new("bundler", "2.0.99").to_ruby
+    gems = project_with("specifications/bundler-2.0.99.gemspec" => specification, "gems/bundler-2.0.99/lib/.keep" => "")
+    result = project.mutagen("run", "--fail-under", 0, env: { "GEM_PATH" => [gems.root, *Gem.path].join(":") })
+
+    expect(result).to exit_with(0)
+    expect(result.verdicts.values).to include "Killed"
+  end
 end

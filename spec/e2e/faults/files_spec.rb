@@ -99,6 +99,13 @@ RSpec.describe "Trouble with files during a run", :aggregate_failures do
       expect(result).not_to show_our_backtrace
     end
 
+    it "does not blame the project when the temporary folder fills during its boot" do
+      project.write("spec/filler_spec.rb", "system(#{fill_it.dump})")
+      result = run_after(small_disk, env: { "TMPDIR" => outside.root })
+
+      expect(result).to exit_with(4).and have_attributes(stderr: including("temporary folder", "No space left"))
+    end
+
     it "names the cause, and spoils nothing, when the temporary folder is full" do
       result = run_after("#{small_disk}; #{fill_it}", env: { "TMPDIR" => outside.root })
 

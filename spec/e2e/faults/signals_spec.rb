@@ -67,6 +67,17 @@ RSpec.describe "Signals in the middle of a run", :aggregate_failures do
     end
   end
 
+  it "ends a process that a test started with no environment, in a session of its own" do
+    project.write("spec/stray_spec.rb", <<~RUBY)
+      RSpec.describe("A server") do
+        it("starts") { spawn("/usr/bin/env", "setsid", "sleep", "300", unsetenv_others: true, pgroup: true) }
+      end
+    RUBY
+
+    expect(statuses(ambush.start.wait)).to eq Ambush::RIGHT
+    expect_no_process_left
+  end
+
   it "stops a boot that hangs on SIGINT" do
     project.write("spec/hang_spec.rb", "spawn('sleep', '300')\nsleep")
     command = ambush.start

@@ -14,6 +14,15 @@ use crate::protocol::task::Host;
 const FRESH_SECONDS: f64 = 5.0;
 const FRESH_FOR_ITS_COST: f64 = 20.0;
 
+/// Tests whose failure now would show that the suite has stopped passing.
+#[derive(Clone)]
+pub struct KnownGood {
+    pub host: Host,
+    pub tests: Vec<TestId>,
+    /// `None` if they have passed only in a trace.
+    pub passed_at: Option<f64>,
+}
+
 #[derive(Default)]
 pub struct Controls {
     /// Seconds since the run began, and those that the last task took.
@@ -23,6 +32,8 @@ pub struct Controls {
     passes: HashMap<(Host, Digest), (f64, f64)>,
     kinds: HashSet<Digest>,
     traced: HashSet<Digest>,
+    /// One test that has passed lately, first in its process.
+    pub latest: Option<KnownGood>,
 }
 
 impl Controls {
@@ -30,6 +41,11 @@ impl Controls {
         let until = self.now + FRESH_SECONDS.max(self.last_task_seconds * FRESH_FOR_ITS_COST);
         let from = self.now - self.last_task_seconds;
         self.passes.extend(beginnings(sequence).map(|beginning| ((host, beginning), (from, until))));
+        let is_as_cheap = self.latest.as_ref().is_none_or(|it| it.passed_at.is_none() || it.host == Host::Fresh);
+        // A loader would have to be paused at the same file.
+        if let Some(&test) = sequence.first().filter(|_| host.is_booted() || (host == Host::Fresh && is_as_cheap)) {
+            self.latest = Some(KnownGood { host, tests: vec![test], passed_at: Some(from) });
+        }
     }
 
     /// Returns whether that kind of failure is new.
@@ -37,16 +53,18 @@ impl Controls {
         self.kinds.insert(stop.kind)
     }
 
-    pub fn passed_in_trace(&mut self, sequence: &[TestId]) {
+    pub fn passed_in_trace(&mut self, host: Host, sequence: &[TestId]) {
         self.traced.extend(beginnings(sequence));
+        if let Some(&test) = sequence.first() {
+            self.latest = Some(KnownGood { host, tests: vec![test], passed_at: None });
+        }
     }
 
-    pub fn last_pass(&self, host: Host, sequence: &[TestId]) -> Option<f64> {
-        self.passes.get(&(host, whole(sequence))).map(|&(from, _)| from)
-    }
-
-    pub fn has_passed_in_trace(&self, sequence: &[TestId]) -> bool {
-        self.traced.contains(&whole(sequence))
+    /// A trace's pass counts only for a fresh process: the warm-up since then may be what a fork fails by.
+    pub fn known_good(&self, host: Host, sequence: &[TestId]) -> Option<KnownGood> {
+        let passed_at = self.passes.get(&(host, whole(sequence))).map(|&(from, _)| from);
+        let was_traced = host == Host::Fresh && self.traced.contains(&whole(sequence));
+        (passed_at.is_some() || was_traced).then(|| KnownGood { host, tests: sequence.to_vec(), passed_at })
     }
 
     pub fn serves(&self, host: Host, sequence: &[TestId], stop: &Stop) -> bool {

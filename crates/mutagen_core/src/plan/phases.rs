@@ -90,7 +90,7 @@ impl Planner {
             (Answer::MetFiles(tests), _) => self.run.health.met_files(&tests),
             (Answer::Task(result), Phase::Tracing(tracing)) => {
                 self.run.health.met_files(&result.journal.met_files);
-                self.run.health.passed_in_trace(&result.journal);
+                self.run.health.passed_in_trace(result.task.host, &result.journal);
                 self.run.add_traced_tests(&result.journal);
                 tracing.record(&result, &self.run.trace);
             }
@@ -113,7 +113,8 @@ impl Planner {
             }
             (Answer::Other(event, journal), _) => {
                 self.run.add_setup(&journal);
-                if let Event::SlotStarted { threads } = event {
+                if let Event::SlotStarted { threads, shared } = event {
+                    shared.iter().for_each(|what| self.run.use_fresh_processes(&format!("Forks would share {what}")));
                     self.run.note_threads(&threads);
                 }
             }
@@ -170,7 +171,7 @@ impl Planner {
             Phase::StartingSlots if fresh_only => self.on_all_jobs(Command::StopForks, Phase::StoppingForks),
             Phase::StartingSlots | Phase::StoppingForks => self.start_tracing(false),
             Phase::Tracing(tracing) if tracing.blames_fork() => {
-                self.run.use_fresh_processes("The tests fail after a fork, which ends the threads started at boot");
+                self.run.use_fresh_processes("The tests fail in a fork of the booted project");
                 (self.run.trace.traced, self.run.health) = Default::default();
                 self.start_tracing(true)
             }

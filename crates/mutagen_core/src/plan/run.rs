@@ -44,7 +44,7 @@ pub struct Run {
     pub(super) health: TestHealth,
     pub(super) ranking: Ranking,
     pub(super) related: Related,
-    /// If the suite fails in forks, these threads may be why.
+    /// If the suite cannot run in forks, these threads may be why.
     pub(super) boot_threads: bool,
     pub(super) libraries: Vec<String>,
     pub(super) notices: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::controls::Controls;
+use super::controls::{Controls, KnownGood};
 use super::outcome::{Cause, Stop};
 use crate::digest::Digest;
 use crate::model::trace::TestId;
@@ -78,9 +78,16 @@ impl TestHealth {
         self.sharing_files.contains(&test)
     }
 
-    pub fn passed_in_trace(&mut self, journal: &Journal) {
+    pub fn passed_in_trace(&mut self, host: Host, journal: &Journal) {
         let passed = journal.test_runs.iter().take_while(|run| run.passed()).filter_map(|run| run.test);
-        self.controls.passed_in_trace(&passed.collect::<Vec<_>>());
+        self.controls.passed_in_trace(host, &passed.collect::<Vec<_>>());
+    }
+
+    pub fn latest_known_good(&self) -> Option<KnownGood> {
+        let is_usable = |known: &KnownGood| {
+            known.tests.iter().all(|&test| self.runs(test)) && !(known.host == Host::Primed && self.priming_failed)
+        };
+        self.controls.latest.clone().filter(is_usable)
     }
 
     pub fn mark_unstable(&mut self, test: TestId) {

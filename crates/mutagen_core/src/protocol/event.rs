@@ -13,6 +13,8 @@ pub enum Event {
     BootFailed,
     SlotStarted {
         threads: Vec<String>,
+        /// In words: what its forks would share, so that one mutant's tests could sway the next's.
+        shared: Vec<String>,
     },
     Ran(TaskEnd),
     Primed {

@@ -6,7 +6,7 @@ class Order < ApplicationRecord
 
   belongs_to :book
 
-  enum status: { placed: 0, shipped: 1 }
+  enum :status, { placed: 0, shipped: 1 }
 
   validate :enough_stock, on: :create
   after_create :take_from_stock

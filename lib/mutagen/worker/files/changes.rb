@@ -2,6 +2,7 @@
 
 require_relative "../effects"
 require_relative "change_log"
+require_relative "open_files"
 
 module MutagenWorker
   # This process's part in the ChangeLog: it saves a file before changing it, and notices when a test has used a path
@@ -24,6 +25,7 @@ module MutagenWorker
       @owner = ChangeLog::SETUP
       @beside = []
       @others = {}
+      @held = {}
       forget
     end
 
@@ -36,6 +38,7 @@ module MutagenWorker
       @left_as = {}
       forget
       read(@log.news.reject { |record| record.owner == ChangeLog::SETUP })
+      logging { @held.each_key { |path| @log.before(@owner, path) } } if @held.any?
     end
 
     def state?(path)
@@ -75,11 +78,13 @@ module MutagenWorker
       @were_there = []
     end
 
-    # After a test or a step of the setup. From here on, a change to its files is someone else's, and stays.
+    # After a test or a step of the setup. From here on, a change to its files is someone else's, and stays, unless
+    # it still holds them open.
     # Returns whether it used a path that another job has changed.
     def seal
       read(@log.news)
-      (@others.any? && met_others?).tap { seal_paths(@unsealed.keys) }
+      check_held
+      (@others.any? && met_others?).tap { seal_closed(@unsealed.keys | @held.keys) }
     ensure
       forget
     end
@@ -90,6 +95,26 @@ module MutagenWorker
     def logging(&block)
       Effects.coming
       @log.locked(&block) unless @log.held?
+    rescue SystemCallError
+      nil
+    end
+
+    # No spy sees a write through an open file, so its time of change tells whether any job has made one.
+    def check_held
+      @held.each do |path, time|
+        @unsealed.delete(path)
+        looked_at(path) if change_time(path) != time
+      end
+    end
+
+    def seal_closed(paths)
+      open = paths.empty? ? [] : paths & OpenFiles.written
+      @held = open.to_h { |path| [path, @held[path] || change_time(path)] }
+      seal_paths(paths - open)
+    end
+
+    def change_time(path)
+      ChangeLog::LSTAT.call(path).ctime
     rescue SystemCallError
       nil
     end

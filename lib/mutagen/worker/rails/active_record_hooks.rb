@@ -48,6 +48,10 @@ module MutagenWorker
         @installed = true
         @watch&.disable
         ::ActiveSupport.on_load(:active_record, yield: true, run_once: true) { patch }
+        # Under lazy loading, checking the schema is what first loads ActiveRecord::Base.
+        ::ActiveSupport.on_load(:after_initialize, yield: true, run_once: true) do
+          create_missing_databases if defined?(::ActiveRecord::Railtie)
+        end
       end
 
       private
@@ -57,10 +61,19 @@ module MutagenWorker
         adapters::ConnectionPool::Reaper.prepend(NoReaper)
         adapters::ConnectionPool.prepend(connection_hook(@databases))
         adapters::PoolConfig.prepend(pool_hook(@databases))
-        ::ActiveRecord::Migration.singleton_class.prepend(CreateMissingDatabase)
+        create_missing_databases
+        ::Rails::Application::Configuration.prepend(configuration_hook(@databases)) if defined?(::ActiveRecord::Railtie)
         require "active_record/fixtures"
         ::ActiveRecord::FixtureSet.singleton_class.prepend(FixturesOutliveForks)
         ObjectSpace.each_object(adapters::PoolConfig).to_a.each { |pool_config| @databases.adopt(pool_config) }
+      end
+
+      def create_missing_databases = ::ActiveRecord::Migration.singleton_class.prepend(CreateMissingDatabase)
+
+      def configuration_hook(databases)
+        Module.new do
+          define_method(:database_configuration) { databases.as_in_first_boot { super() } }
+        end
       end
 
       def pool_hook(databases)

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../effects"
+require_relative "databases/copy_name"
 require_relative "databases/database"
 require_relative "databases/guard"
 require_relative "databases/memory_databases"
@@ -11,10 +12,13 @@ module MutagenWorker
   module Rails
     # Points all of the app's connection pools at the databases of this process's slot.
     class Databases
+      JOB_NUMBER = "TEST_ENV_NUMBER"
+
       def initialize(scratch:, token:)
         @scratch = scratch
         @provisioner = Provisioner.new(scratch: scratch, token: token)
         @memory = MemoryDatabases.new(scratch)
+        @first_job_number = File.join(scratch, "rails-job-number")
         @pool_configs = ObjectSpace::WeakMap.new
         @slot = nil
         @guest = false
@@ -43,7 +47,17 @@ module MutagenWorker
           config.env_name == Database.environment || config.env_name.end_with?("_#{Database.environment}")
         end
         disconnect
+        File.write(@first_job_number, ENV.fetch(JOB_NUMBER, ""))
         @provisioner.provision((configs | @pool_configs.keys.map(&:db_config)).map { Database.of(_1) }, count)
+      end
+
+      # A slot sets TEST_ENV_NUMBER, by which database.yml may name another of the user's databases.
+      def as_in_first_boot
+        return yield unless @slot
+
+        now = ENV.fetch(JOB_NUMBER, nil)
+        ENV[JOB_NUMBER] = File.size?(@first_job_number) && File.read(@first_job_number)
+        yield.tap { ENV[JOB_NUMBER] = now }
       end
 
       def connected? = @pool_configs.size.positive?
@@ -82,6 +96,8 @@ module MutagenWorker
       # Ahead of the first connection, since a test may spawn a Ruby before it connects itself.
       def claim
         in_slot.each(&:claim) if connected?
+      rescue StandardError
+        nil # The server may be down. The first connection tries again, so that its test fails with the cause.
       end
 
       def dirty? = in_slot.map(&:hand_back).include?(:dirty)
@@ -110,7 +126,7 @@ module MutagenWorker
         database = Database.of(config)
         target = in_slot.find { _1.original.same_place?(database) }
         target ||= in_slot.find { _1.original.same_name?(database) } if database.replica?
-        config._database = target.name if target
+        config._database = CopyName.new(target.name, database.name) if target
       end
 
       def slot_database_at(config)

@@ -69,7 +69,7 @@ module MutagenWorker
       @program.app.checkpoint(@number)
       @program.observer.changes.seal
       @program.record_setup(journal)
-      @channel.reply(threads: Threads.origins)
+      @channel.reply(threads: Threads.origins, shared: @program.shared_state)
     end
 
     def warm

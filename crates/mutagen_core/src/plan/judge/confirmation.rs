@@ -5,13 +5,11 @@
 
 use super::tasks::Check;
 use crate::model::trace::TestId;
+use crate::plan::controls::KnownGood;
 use crate::plan::outcome::{Cause, Stop};
 use crate::plan::test_health::TestHealth;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Isolation};
-
-/// Seconds before each further try of tests that have stopped passing. A database server restarts within their sum.
-const WAITS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
 #[derive(Clone)]
 pub enum ConfirmationResult {
@@ -23,7 +21,7 @@ pub enum ConfirmationResult {
     /// This happens without the mutant too.
     FailsUnmutated(Stop),
     /// And it did not before, so the suite has stopped passing.
-    Outage(TestId, String),
+    StoppedPassing(KnownGood),
     /// It did once without the mutant, beside other jobs, and then did not alone. Or another job has
     /// meanwhile found the test unstable.
     Clash,
@@ -51,11 +49,6 @@ enum State {
     },
     /// A control failed beside other jobs, and is run again with none.
     ControllingAlone,
-    /// They have passed before, so what they need may come back. Other jobs may be waiting for it too.
-    Waiting {
-        tries: usize,
-        recoveries: usize,
-    },
     Over(ConfirmationResult),
 }
 
@@ -129,20 +122,20 @@ impl Confirmation {
             State::Over(result) => return Ok(result.clone()),
             State::Repeating { .. } => (true, self.known_unstable || self.repeats_alone),
             State::NeedsControl(_) | State::Controlling { .. } => (false, self.known_unstable),
-            State::ControllingAlone | State::Waiting { .. } => (false, true),
+            State::ControllingAlone => (false, true),
         };
         Err(Check {
             tests: self.sequence.clone(),
             mutated,
             host: if mutated { self.host } else { self.control_host },
             isolation: if alone { Isolation::Alone } else { health.isolation_for(&self.sequence) },
-            delay: if let State::Waiting { tries, .. } = self.state { WAITS[tries] } else { 0.0 },
+            delay: 0.0,
         })
     }
 
     /// `stop` is `None` if the tests passed. True if the run was a repeat, and failed the same test again.
     pub fn record(&mut self, stop: Option<Stop>, health: &mut TestHealth) -> bool {
-        use ConfirmationResult::{Clash, Confirmed, NotRepeated, Outage};
+        use ConfirmationResult::{Clash, Confirmed, NotRepeated};
         let came_back =
             self.is_repeating() && stop.as_ref().is_some_and(|it| it.failing_test == self.stop.failing_test);
         self.state = match (std::mem::replace(&mut self.state, State::ControllingAlone), stop) {
@@ -174,35 +167,17 @@ impl Confirmation {
             (State::Controlling { .. } | State::ControllingAlone, Some(stop)) => {
                 self.after_failed_control(stop, health)
             }
-            (State::Waiting { tries, recoveries }, Some(_)) if tries + 1 < WAITS.len() => {
-                State::Waiting { tries: tries + 1, recoveries }
-            }
-            (State::Waiting { .. }, Some(stop)) => match stop.failing_test.or(self.sequence.last().copied()) {
-                Some(test) => State::Over(Outage(test, stop.reason)),
-                None => State::Over(ConfirmationResult::FailsUnmutated(stop)),
-            },
-            (State::Waiting { recoveries, .. }, None) => {
-                if let Some(&test) = self.sequence.last().filter(|_| recoveries == health.recoveries.len()) {
-                    health.recoveries.contains(&test).then(|| health.put_aside_as_flaky(test));
-                    health.recoveries.push(test);
-                }
-                State::Over(Clash)
-            }
             (State::NeedsControl(_) | State::Over(_), _) => unreachable!("nothing runs in these states"),
         };
         came_back
     }
 
-    /// A trace's pass counts only for a fresh process: the warm-up since then may be what a fork fails by.
-    fn after_failed_control(&mut self, stop: Stop, health: &mut TestHealth) -> State {
-        let traced = self.control_host == Host::Fresh && health.controls.has_passed_in_trace(&stop.sequence);
-        let last_pass = health.controls.last_pass(self.control_host, &stop.sequence).or(traced.then_some(0.0));
-        let Some(since) = last_pass.filter(|_| stop.failing_test.is_some_and(|test| health.runs(test))) else {
-            return State::Over(ConfirmationResult::FailsUnmutated(stop));
-        };
-        health.doubt_since = Some(health.doubt_since.map_or(since, |earlier| earlier.min(since)));
-        self.sequence = stop.sequence;
-        State::Waiting { tries: 0, recoveries: health.recoveries.len() }
+    fn after_failed_control(&self, stop: Stop, health: &TestHealth) -> State {
+        let known = health.controls.known_good(self.control_host, &stop.sequence);
+        State::Over(match known.filter(|_| stop.failing_test.is_some_and(|test| health.runs(test))) {
+            Some(known) => ConfirmationResult::StoppedPassing(known),
+            None => ConfirmationResult::FailsUnmutated(stop),
+        })
     }
 
     /// The control of the tests that did run tells a test that depends on the order from a mutant that does.

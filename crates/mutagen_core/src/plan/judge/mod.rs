@@ -5,6 +5,7 @@ pub mod evidence;
 pub mod final_control;
 pub mod forecast;
 pub mod judging;
+pub mod outage;
 pub mod outlook;
 pub mod pool;
 pub mod results;

@@ -5,8 +5,12 @@
 //!
 //! Only `next` and `record` set the state. Each helper returns the state that follows.
 
+mod trouble;
+
+use self::trouble::Trouble;
 use super::confirmation::{Confirmation, ConfirmationResult, Substitute};
 use super::evidence::Evidence;
+use super::outage::OutageCheck;
 use super::tasks::{Check, piece_of, start_seconds, unneeded_files};
 use super::verdict::Verdict;
 use crate::model::codebase::PlannedMutant;
@@ -19,7 +23,6 @@ use crate::plan::outcome;
 use crate::plan::outcome::{Cause, Lost, Stop};
 use crate::plan::scheduler::TaskResult;
 use crate::plan::settings::QUICK_SUITE_SECONDS;
-use crate::plan::trace::tracing::CHEAP_SUITE_SECONDS;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Host, Task};
 
@@ -27,7 +30,6 @@ use crate::protocol::task::{Host, Task};
 const CHEAP_TEST_SECONDS: f64 = 0.02;
 /// Beyond this, finding out that the failing test kills by itself is quicker than a control of all that ran.
 const LONG_CONTROL_SECONDS: f64 = 0.5;
-const MOST_LOSSES: u32 = 3;
 const MOST_RETRIALS: u32 = 25;
 pub const LARGEST_POOL: usize = 32;
 
@@ -43,6 +45,8 @@ enum State {
     Testing(Pass),
     /// A test failed in that pass.
     Confirming(Pass, Box<Confirmation>),
+    /// Something failed that was not the mutant's doing. If the suite is sound, that trouble is this trial's own.
+    CheckingSuite(Pass, OutageCheck, Option<Box<Trouble>>),
     /// It is killed. For `--matrix`, these tests have yet to say whether they catch it too.
     FindingKillers(Verdict, Vec<TestId>),
     Decided(Verdict),
@@ -81,6 +85,8 @@ pub struct MutantTrial {
     unconfirmed: Vec<TestId>,
     losses: u32,
     retrials: u32,
+    /// How many outages had ended when it last chose tests.
+    recoveries: usize,
 }
 
 impl MutantTrial {
@@ -99,6 +105,7 @@ impl MutantTrial {
             unconfirmed: Vec::new(),
             losses: 0,
             retrials: 0,
+            recoveries: 0,
         }
     }
 
@@ -118,6 +125,10 @@ impl MutantTrial {
                     Ok(result) => (self.after_confirmation(context, pass, *confirmation, result), None),
                     Err(check) => (State::Confirming(pass, confirmation), Some(check)),
                 },
+                State::CheckingSuite(pass, outage, trouble) => {
+                    let check = outage.next(context.health);
+                    (State::CheckingSuite(pass, outage, trouble), Some(check))
+                }
                 State::FindingKillers(verdict, tests) if !tests.is_empty() => {
                     let check = self.with_mutant(context, tests.clone());
                     (State::FindingKillers(verdict, tests), Some(check))
@@ -141,7 +152,11 @@ impl MutantTrial {
                 .passed_in_loader(journal.test_runs.iter().filter(|run| run.passed()).filter_map(|run| run.test));
         }
         self.state = match (self.take_state(), outcome) {
-            (state, Err(Lost(reason))) => self.after_loss(state, &reason),
+            (State::CheckingSuite(pass, mut check, trouble), outcome) => match check.record(outcome, context.health) {
+                Some(suite) => self.after_suite_check(context, pass, suite, trouble),
+                None => State::CheckingSuite(pass, check, trouble),
+            },
+            (state, Err(Lost(reason))) => self.after_loss(context, state, reason),
             (State::Testing(pass), Ok(None)) => {
                 self.evidence.add_pass(context, journal);
                 self.after_piece(context, pass, &task.tests)
@@ -230,6 +245,7 @@ impl MutantTrial {
     }
 
     fn choose_tests(&mut self, context: &mut Context, pass: Pass) -> Choice {
+        self.recoveries = context.health.recoveries.len();
         // With only some of the tests, a failure through state cannot be checked in the order of a plain run.
         let needs_order = pass != Pass::BestFirst || (self.route.reach == Reach::LeaksState && !context.trace.shuffled);
         if needs_order && context.round == Round::KillFirst {
@@ -389,24 +405,22 @@ impl MutantTrial {
         result: ConfirmationResult,
     ) -> State {
         let stop = &confirmation.stop;
+        self.retrials += u32::from(!matches!(result, ConfirmationResult::Confirmed));
         let state = match result {
             ConfirmationResult::Confirmed => return self.confirm_kill(context, pass, confirmation),
             ConfirmationResult::NeedsUsualOrder => State::Testing(Pass::UsualOrder),
             ConfirmationResult::Clash => State::Testing(pass),
-            ConfirmationResult::Outage(test, reason) => {
-                match context.settings.ignore_failing {
-                    true => context.health.put_aside_as_flaky(test),
-                    false => context.health.outage = Some((test, reason)),
-                }
-                State::Testing(pass)
+            ConfirmationResult::StoppedPassing(known) => {
+                State::CheckingSuite(pass, OutageCheck::after_failure(known, context.health), None)
             }
             ConfirmationResult::NotRepeated => {
                 self.note_unconfirmed(context, stop);
                 State::Testing(pass)
             }
-            ConfirmationResult::FailsUnmutated(unmutated) => self.after_failed_control(context, pass, &unmutated),
+            ConfirmationResult::FailsUnmutated(unmutated) => {
+                self.check_suite(context, pass, Trouble::FailedControl(unmutated))
+            }
         };
-        self.retrials += 1;
         if self.retrials <= MOST_RETRIALS {
             return state;
         }
@@ -429,67 +443,5 @@ impl MutantTrial {
         others.retain(|&test| context.health.runs_in_any_order(test) && test != killer);
         self.evidence.depends_on_everything = true;
         State::FindingKillers(verdict, others)
-    }
-
-    /// A crash or a stall may have come from outside, so it says less of the test than a failure does.
-    fn note_unconfirmed(&mut self, context: &mut Context, stop: &Stop) {
-        let Some(test) = stop.failing_test else { return };
-        if stop.cause == Cause::Failure {
-            context.health.mark_unstable(test);
-        }
-        self.unconfirmed.push(test);
-        if self.unconfirmed.iter().filter(|&&other| other == test).count() > 2 {
-            self.plan.left_out.push(test);
-        }
-    }
-
-    /// The tests fail here with no mutant, so come closer to a plain run, or do without the one that fails.
-    fn after_failed_control(&mut self, context: &mut Context, pass: Pass, unmutated: &Stop) -> State {
-        let can_go_colder = self.route.host != Host::Fresh;
-        let cheap = context.trace.suite_seconds() < CHEAP_SUITE_SECONDS;
-        match unmutated.failing_test {
-            Some(test) if !context.health.runs(test) => {}
-            _ if self.route.host == Host::Loader && std::mem::take(&mut self.skips_files) => {}
-            _ if pass == Pass::OwnFiles => return State::Testing(Pass::UsualOrder),
-            _ if self.route.host == Host::Primed => {
-                context.health.priming_failed |= unmutated.cause != Cause::Failure;
-                self.route.host = Host::Slot;
-            }
-            Some(test) if pass == Pass::BestFirst => {
-                context.health.depends_on_order(test);
-                // Where many tests do, finding each would take a run.
-                if self.retrials > 0 {
-                    return State::Testing(Pass::UsualOrder);
-                }
-            }
-            Some(_) if cheap && !self.plan.widened && !context.faces_all_tests(self.mutant(context)) => {
-                self.plan.widened = true
-            }
-            Some(_) if cheap && can_go_colder => self.route.host = Host::Fresh,
-            Some(test) if unmutated.cause == Cause::Failure => {
-                context.health.depends_on_order(test);
-                self.plan.left_out.push(test);
-            }
-            None if can_go_colder => self.route.host = Host::Fresh,
-            None if !std::mem::replace(&mut self.is_from_scratch, true) => context.health.boots_from_scratch = true,
-            _ => {
-                let reason = format!("its tests fail here without the mutant too: {}", unmutated.reason);
-                return State::Decided(Verdict::error(reason));
-            }
-        }
-        State::Testing(pass)
-    }
-
-    fn after_loss(&mut self, state: State, reason: &str) -> State {
-        self.losses += 1;
-        match state {
-            State::FindingKillers(verdict, _) if self.losses >= MOST_LOSSES => State::Decided(verdict),
-            _ if self.losses >= MOST_LOSSES => State::Decided(Verdict::error(format!("the worker failed: {reason}"))),
-            State::Testing(pass) | State::Confirming(pass, _) if self.route.host == Host::Primed => {
-                self.route.host = Host::Slot;
-                State::Testing(pass)
-            }
-            state => state,
-        }
     }
 }

@@ -104,6 +104,8 @@ pub struct Project {
     pub boot_threads: Vec<String>,
     /// How the first tasks with a mutant end, whatever the mutant does.
     pub mishaps: Vec<Ending>,
+    /// A server that every boot and test needs goes down after this many tasks with a mutant, for this many seconds.
+    pub outage: Option<(u32, f64)>,
     /// Decides which job finishes next.
     pub seed: u64,
 }
@@ -148,6 +150,7 @@ impl Project {
             rates_revision: 0,
             boot_threads: Vec::new(),
             mishaps: Vec::new(),
+            outage: None,
             seed: 0,
         }
     }

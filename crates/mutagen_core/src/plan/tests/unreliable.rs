@@ -1,6 +1,6 @@
 //! Tests and machines that fail for reasons of their own.
 
-use super::project::{Effect, Project, Quirk, calling};
+use super::project::{Effect, Kind, Project, Quirk, calling};
 use crate::model::findings::Status::{Killed, RuntimeError, Survived};
 use crate::protocol::command::CannotJudge;
 use crate::protocol::task::Ending;
@@ -46,6 +46,32 @@ fn an_outage_that_ends_changes_no_verdict() {
         let run = Project { jobs, ..Project::plain(20, [test]) }.run();
         let expected = [&[Killed][..], &[Survived; 18], &[Killed]].concat();
         assert_eq!(run.statuses(), expected, "from {from} for {count} on {jobs}");
+    }
+}
+
+/// The suite is too slow to be run in a fresh process for a mutant's sake, and no two mutants share a test.
+fn on_a_server(outage: (u32, f64), jobs: usize) -> Project {
+    let tests =
+        (0..12).map(|method| if method % 2 == 0 { calling(&[method]).catching(method) } else { calling(&[method]) });
+    let mut project = Project { outage: Some(outage), jobs, test_seconds: 10.0, ..Project::plain(12, tests) };
+    project.methods[8..].iter_mut().for_each(|method| method.kind = Kind::AtLoad);
+    project
+}
+
+#[test]
+fn a_server_that_restarts_changes_no_verdict() {
+    for (at, seconds, jobs) in (1..24).flat_map(|at| [(at, 0.5, 1), (at, 0.5, 2), (at, 6.0, 2)]) {
+        let run = on_a_server((at, seconds), jobs).run();
+        assert_eq!(run.statuses(), [Killed, Survived].repeat(6), "at {at} for {seconds} on {jobs}");
+        assert_eq!(run.findings.set_aside.len(), 0, "at {at} for {seconds} on {jobs}");
+    }
+}
+
+#[test]
+fn a_server_that_stays_down_stops_the_run() {
+    for (at, jobs) in (1..16).flat_map(|at| [(at, 1), (at, 2)]) {
+        let outcome = on_a_server((at, f64::INFINITY), jobs).run_with(&[], &[]);
+        assert!(matches!(outcome, Err(CannotJudge::Outage(..))), "at {at} on {jobs}");
     }
 }
 

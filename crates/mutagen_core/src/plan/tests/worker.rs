@@ -92,6 +92,8 @@ pub struct Worker<'project> {
     runs: HashMap<usize, u32>,
     mishaps: VecDeque<Ending>,
     seconds: f64,
+    mutated_tasks: u32,
+    down_until: f64,
     /// The last test failed for a reason of its own.
     is_upset: bool,
     journal: Vec<u8>,
@@ -109,6 +111,8 @@ impl<'project> Worker<'project> {
             runs: HashMap::new(),
             mishaps: project.mishaps.iter().cloned().collect(),
             seconds: 0.0,
+            mutated_tasks: 0,
+            down_until: 0.0,
             is_upset: false,
             journal: Vec::new(),
         }
@@ -118,10 +122,11 @@ impl<'project> Worker<'project> {
     pub fn obey(&mut self, command: &Command, company: &[TestId]) -> (Event, Vec<u8>) {
         let event = match command {
             Command::Boot { skipped_files } => self.boot(skipped_files),
-            Command::StartSlot => Event::SlotStarted { threads: Vec::new() },
+            Command::StartSlot => Event::SlotStarted { threads: Vec::new(), shared: Vec::new() },
             Command::Run { task } => {
+                self.seconds += task.delay;
                 let ending = self.carry_out(task, company);
-                self.seconds += 0.01 + task.delay;
+                self.seconds += 0.01;
                 Event::Ran(TaskEnd { ending, seconds: 0.01, at: self.seconds })
             }
             Command::Prime { tests } => Event::Primed { passed: self.prime(tests) },
@@ -171,6 +176,14 @@ impl<'project> Worker<'project> {
     }
 
     fn carry_out(&mut self, task: &Task, company: &[TestId]) -> Ending {
+        self.mutated_tasks += u32::from(task.is_mutated());
+        if let Some((_, seconds)) = self.project.outage.filter(|&(at, _)| task.is_mutated() && at == self.mutated_tasks)
+        {
+            self.down_until = self.seconds + seconds;
+        }
+        if self.is_down() && !task.host.is_booted() {
+            return Ending::Lost("Refused: down".to_owned());
+        }
         let switched = task.switches.iter().map(|(probe, _)| self.probes.iter().position(|pair| pair[1] == *probe));
         let switched: Vec<usize> = switched.flatten().collect();
         let mut process = match task.host {
@@ -184,6 +197,10 @@ impl<'project> Worker<'project> {
             self.write("in_effect", json!({}));
         }
         ending
+    }
+
+    fn is_down(&self) -> bool {
+        self.seconds < self.down_until
     }
 
     fn run_tests(&mut self, process: &mut Process, task: &Task, company: &[TestId], mishap: Option<Ending>) -> Ending {
@@ -233,8 +250,8 @@ impl<'project> Worker<'project> {
             }
             _ => false,
         };
-        self.is_upset = upset;
-        process.run(self.project, number).or(upset.then_some(Effect::Fails))
+        self.is_upset = upset || self.is_down();
+        process.run(self.project, number).or(self.is_upset.then_some(Effect::Fails))
     }
 
     fn end_early(&mut self, process: &mut Process, test: TestId, effect: Effect) -> Option<Ending> {

@@ -11,6 +11,7 @@ use crate::plan::outcome::Stop;
 use crate::plan::scheduler::{TaskResult, Work};
 use crate::plan::settings::{MOST_TESTS_FOR_ALL, RunSettings};
 use crate::plan::test_health::TestHealth;
+use crate::protocol::journal::Journal;
 use crate::protocol::task::{Deadline, Ending, Host, Isolation, Task, TraceOptions};
 
 /// Up to here, the usual order in one process costs little more than pieces.
@@ -35,8 +36,10 @@ enum Stage {
     Alone,
     /// All of them, after one test of each file: they may need no more than what any test of some file sets up.
     AfterEachFile,
-    /// A few of them, each in a process that was not forked after the boot.
+    /// A few of them, in a process that was not forked after the boot.
     Unforked,
+    /// The same in a fork, if any passed there.
+    ForkedAgain,
 }
 
 pub struct Tracing {
@@ -55,7 +58,7 @@ pub struct Tracing {
     /// With their messages: those that have failed every stage so far, and those that failed this one.
     failing: BTreeMap<TestId, String>,
     failed_now: BTreeMap<TestId, String>,
-    passed_unforked: bool,
+    passed_unforked: Vec<TestId>,
     /// The suite cannot be run at all.
     pub breakdown: Option<String>,
 }
@@ -75,7 +78,7 @@ impl Tracing {
             is_first_round,
             repeats,
             boot_threads: boot_threads && host != Host::Fresh,
-            passed_unforked: false,
+            passed_unforked: Vec::new(),
             stage: Stage::Pieces,
             later_stages: VecDeque::new(),
             waiting: pieces(tests, jobs, host),
@@ -94,7 +97,7 @@ impl Tracing {
 
     /// Whether it was forking that kept the suite from passing, or may have been.
     pub fn blames_fork(&self) -> bool {
-        self.passed_unforked || (self.boot_threads && self.breakdown.is_some())
+        !self.passed_unforked.is_empty() || (self.boot_threads && self.breakdown.is_some())
     }
 
     pub fn next(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) -> Work {
@@ -118,6 +121,7 @@ impl Tracing {
         match self.stage {
             Stage::Pieces => self.repeats.add(journal, trace),
             Stage::Repeats => return,
+            Stage::Unforked | Stage::ForkedAgain => return self.compare_with_fork(journal),
             _ => {}
         }
         for run in &journal.test_runs {
@@ -141,6 +145,16 @@ impl Tracing {
         if !left.is_empty() {
             self.waiting.push_front(left);
         }
+    }
+
+    fn compare_with_fork(&mut self, journal: &Journal) {
+        let passed: Vec<TestId> =
+            journal.test_runs.iter().filter(|run| run.passed()).filter_map(|run| run.test).collect();
+        if self.stage == Stage::ForkedAgain {
+            return self.passed_unforked.retain(|test| !passed.contains(test));
+        }
+        self.later_stages.extend((!passed.is_empty()).then_some(Stage::ForkedAgain));
+        self.passed_unforked = passed;
     }
 
     fn lose(&mut self, tests: Vec<TestId>, reason: String) {
@@ -191,7 +205,9 @@ impl Tracing {
         self.stage = stage;
         self.waiting = match stage {
             Stage::Alone => self.failing.keys().map(|&test| vec![test]).collect(),
-            Stage::Unforked => self.failing.keys().take(TRIED_UNFORKED).map(|&test| vec![test]).collect(),
+            Stage::Unforked | Stage::ForkedAgain => {
+                [self.failing.keys().take(TRIED_UNFORKED).copied().collect()].into()
+            }
             Stage::Files => {
                 // In the order of tests, so each file keeps its last failure.
                 let last: BTreeMap<&str, TestId> =
@@ -220,8 +236,7 @@ impl Tracing {
             self.failing = failed;
             return;
         }
-        if self.stage == Stage::Unforked {
-            self.passed_unforked = self.failing.keys().take(TRIED_UNFORKED).any(|test| !failed.contains_key(test));
+        if matches!(self.stage, Stage::Unforked | Stage::ForkedAgain) {
             return;
         }
         for &test in self.failing.keys().filter(|test| !failed.contains_key(test)) {
@@ -251,7 +266,8 @@ impl Tracing {
             (false, true) if trace.traced_all() => &[Stage::Alone, Stage::Files, Stage::AfterEachFile],
             (false, _) => &[Stage::Alone, Stage::Files, Stage::AfterEachFile, Stage::Whole],
         };
-        stages.iter().copied().chain((self.boot_threads && !self.is_first_round).then_some(Stage::Unforked)).collect()
+        let was_forked = self.host != Host::Fresh && !stages.is_empty();
+        stages.iter().copied().chain(was_forked.then_some(Stage::Unforked)).collect()
     }
 }
 

@@ -35,7 +35,8 @@ module MutagenWorker
           @holder = nil
         end
 
-        def with_connection(&block) = @holder ? yield(@holder) : maintenance_database.with_connection(&block)
+        # Not the lock's connection, which a restart of the server would have ended.
+        def with_connection(&block) = maintenance_database.with_connection(&block)
 
         def drop(connection, name)
           evict(connection, name)
