@@ -45,6 +45,9 @@ struct Document<Verdicts, Map> {
     map: Map,
     /// Those of the map's tests, and then those of the entries.
     footprints: PackedFootprints,
+    /// The entries' places, in the order of their footprints, unless that is their own.
+    #[serde(default)]
+    entry_order: Vec<u32>,
     symbols: Vec<u32>,
 }
 
@@ -61,14 +64,19 @@ impl Stored {
     /// `None` if it is damaged, or of another format.
     pub fn read(document: &[u8], log: &[u8]) -> Option<(Self, TestMap)> {
         let document: Document<Self, TestMap> = serde_json::from_slice(document).ok()?;
-        let Document { mutagen_cache: FORMAT_VERSION, verdicts: mut stored, mut map, footprints, symbols } = document
+        let Document { mutagen_cache: FORMAT_VERSION, verdicts: mut stored, mut map, footprints, entry_order, symbols } =
+            document
         else {
             return None;
         };
         let mut footprints = footprints.unpack()?.into_iter();
-        let tests = map.tests.iter_mut().map(|test| &mut test.footprint);
-        for footprint in tests.chain(stored.entries.values_mut().map(|entry| &mut entry.footprint)) {
-            *footprint = footprints.next()?;
+        for test in &mut map.tests {
+            test.footprint = footprints.next()?;
+        }
+        let mut entries: Vec<&mut Entry> = stored.entries.values_mut().collect();
+        for row in 0..entries.len() {
+            entries.get_mut(entry_order.get(row).map_or(row, |&place| place as usize))?.footprint =
+                footprints.next()?;
         }
         map.symbols = from_gaps(symbols).into_iter().collect();
 
@@ -85,9 +93,14 @@ impl Stored {
 
     pub fn to_bytes(&self, map: &TestMap) -> Vec<u8> {
         let tests = map.tests.iter().map(|test| &test.footprint);
-        let footprints: Vec<_> = tests.chain(self.entries.values().map(|entry| &entry.footprint)).collect();
+        // A test's kills ran ever longer beginnings of it, so in this order each differs little from the last.
+        let mut entries: Vec<(u32, &Entry)> = (0..).zip(self.entries.values()).collect();
+        entries.sort_by_key(|(_, entry)| (entry.judgement.killed_by.first(), entry.footprint.units.len()));
+        let entry_order = entries.iter().map(|&(place, _)| place).collect();
+        let footprints: Vec<_> = tests.chain(entries.iter().map(|(_, entry)| &entry.footprint)).collect();
         let (footprints, symbols) = (PackedFootprints::of(&footprints), to_gaps(map.symbols.iter().copied()));
-        let document = Document { mutagen_cache: FORMAT_VERSION, verdicts: self, map, footprints, symbols };
+        let document =
+            Document { mutagen_cache: FORMAT_VERSION, verdicts: self, map, footprints, entry_order, symbols };
         serde_json::to_vec(&document).expect("the cache serialises")
     }
 

@@ -10,6 +10,9 @@ use crate::syntax::views::{Binary, Call};
 const LEVELS: &[&[&str]] =
     &[&["and", "or"], &["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["|", "^"], &["&"], &["<<", ">>"]];
 
+/// Each such edit holds all that it puts in parentheses, so a chain's edits grow with the square of its length.
+const LONGEST_REGROUPED_BYTES: usize = 2048;
+
 fn level(operator: &str) -> Option<usize> {
     LEVELS.iter().position(|operators| operators.contains(&operator))
 }
@@ -22,7 +25,8 @@ impl Site<'_> {
             return selector.map_or_else(Vec::new, |selector| self.replace_token(selector, table));
         };
         let counterparts = table.iter().filter(|(original, _)| *original == binary.operator);
-        counterparts.map(|(_, counterpart)| self.keeping_shape(&binary, counterpart)).collect()
+        let changes = counterparts.map(|(_, counterpart)| self.keeping_shape(&binary, counterpart));
+        changes.filter(|change| change.range.len() <= LONGEST_REGROUPED_BYTES).collect()
     }
 
     fn keeping_shape(self, binary: &Binary, operator: &'static str) -> Change {
