@@ -58,6 +58,14 @@ module Mutagen
       Core.digest(files.map { |file| Core.digest([file, Files.read(path(file))]) })
     end
 
+    # The models, associations and scopes that it declares, whichever files are to be mutated.
+    def vocabulary
+      @vocabulary ||= begin
+        files = (source_paths | Dir.glob("app/models/**/*.rb", base: root).select(&:valid_encoding?)).grep(/\.rb\z/)
+        JSON.parse(Core.vocabulary(files.select { File.file?(path(_1)) }.map { [_1, Files.read(path(_1))] }))
+      end
+    end
+
     def git = @git ||= Git.new(root)
 
     # The Ruby files that a file name, folder or glob stands for, less the excluded ones.

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use magnus::{Error, Module, Object, RArray, RModule, RString, Ruby, TryConvert, function, method};
 use mutagen_core::activation::Activation;
 use mutagen_core::mutate::mutant::Mutant;
+use mutagen_core::mutate::operators::EDITION;
 use mutagen_core::mutate::selection::{LineCoverage, Selection, Uncovered};
+use mutagen_core::mutate::vocabulary::Vocabulary;
 use mutagen_core::report::{self, RunInfo};
 use mutagen_core::syntax::Source;
 
-use crate::boundary::{bytes, define_class, from_json, guard, usage_error};
+use crate::boundary::{bytes, define_class, from_json, guard, internal_error, usage_error};
 use crate::changed_lines::ChangedLines;
 use crate::report::Report;
 
@@ -35,9 +37,7 @@ impl Catalog {
         run: String,
     ) -> Result<Self, Error> {
         guard(|| {
-            let files = files.into_iter().map(<(String, RString)>::try_convert);
-            let sources = files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content))));
-            let sources = sources.collect::<Result<_, _>>()?;
+            let sources = sources_in(files)?;
             let catalog =
                 mutagen_core::mutate::catalog::Catalog::build(sources, &from_json(&mutation)?).map_err(usage_error)?;
             let selection: Selection = from_json(&selection)?;
@@ -45,6 +45,7 @@ impl Catalog {
             let mut run = RunInfo { shard: selection.shard, sample: selected.sample, ..from_json(&run)? };
             run.unexamined = selected.unexamined;
             run.settings.insert("selection".into(), selected.digest.to_string().into());
+            run.settings.insert("edition".into(), EDITION.into());
             let (catalog, uncovered) = (Arc::new(catalog), Uncovered::default());
             Ok(Self { catalog, selected: selected.ids, uncovered, run, warnings: selected.warnings })
         })
@@ -140,7 +141,19 @@ impl Catalog {
     }
 }
 
+fn sources_in(files: RArray) -> Result<Vec<Source>, Error> {
+    let files = files.into_iter().map(<(String, RString)>::try_convert);
+    files.map(|file| file.map(|(path, content)| Source::new(path, bytes(content)))).collect()
+}
+
+/// As JSON, for the mutation settings.
+fn vocabulary(files: RArray) -> Result<String, Error> {
+    guard(|| serde_json::to_string(&Vocabulary::of(&sources_in(files)?)).map_err(internal_error))
+}
+
 pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
+    core.const_set("EDITION", EDITION)?;
+    core.define_singleton_method("vocabulary", function!(vocabulary, 1))?;
     let catalog = define_class::<Catalog>(ruby, core, "Catalog")?;
     catalog.define_singleton_method("build", function!(Catalog::build, 5))?;
     catalog.define_method("report", method!(Catalog::report, 0))?;

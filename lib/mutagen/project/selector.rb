@@ -122,6 +122,7 @@ module Mutagen
 
       def build(paths, mutation, selection, changes: nil, run: {})
         files = paths.map { |path| [path, Files.read(@project.path(path))] }
+        mutation = mutation.merge(vocabulary: @project.vocabulary) if @project.rails? && files.any?
         Core::Catalog.build(files, JSON.generate(mutation), JSON.generate(selection), changes, JSON.generate(run))
       end
 

@@ -6,4 +6,5 @@ pub mod mutant;
 pub mod operators;
 pub mod selection;
 mod settings;
+pub mod vocabulary;
 mod walk;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::vocabulary::Vocabulary;
 use crate::names::UnknownName;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -9,8 +10,9 @@ use crate::names::UnknownName;
 pub struct MutationSettings {
     /// Operator names, `default` or `all`. Empty means the default set.
     pub operators: Vec<String>,
-    /// Adds the `rails` operator to the default set.
+    /// Adds the operators for Rails to the default set.
     pub rails: bool,
+    pub vocabulary: Vocabulary,
     pub disabled_filters: Vec<String>,
     pub skip_calls: Vec<String>,
     pub skip_subjects: Vec<String>,

@@ -11,10 +11,19 @@ use super::model::Report;
 use super::run_info::Scope;
 use crate::digest::Digest;
 use crate::model::findings::Status;
+use crate::mutate::operators::edition_of;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Baseline {
+    #[serde(default)]
+    mutagen: Header,
     accepted: BTreeSet<Accepted>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+struct Header {
+    /// Of the mutants that it was written for. The first release named none.
+    edition: Option<u32>,
 }
 
 /// Only the id is matched; the rest is for reviewers. There is no line number, which every edit above would change.
@@ -47,12 +56,15 @@ impl Baseline {
     pub fn to_json(&self) -> String {
         let line = |entry| format!("\n    {}", serde_json::to_string(entry).expect("an entry is only strings"));
         let entries = self.accepted.iter().map(line).collect::<Vec<_>>().join(",");
-        format!("{{\n  \"mutagen\": {{ \"formatVersion\": {FORMAT_VERSION} }},\n  \"accepted\": [{entries}\n  ]\n}}\n")
+        let edition = self.mutagen.edition.map(|edition| format!(", \"edition\": {edition}")).unwrap_or_default();
+        let header = format!("{{ \"formatVersion\": {FORMAT_VERSION}{edition} }}");
+        format!("{{\n  \"mutagen\": {header},\n  \"accepted\": [{entries}\n  ]\n}}\n")
     }
 
     /// Accepts the report's survivors, and drops the entries that the report shows to be dead or gone.
     pub fn update(&mut self, report: &Report) -> BaselineChange {
         let statuses: HashMap<_, _> = report.entries().map(|it| (it.mutant.id.as_str(), it.mutant.status)).collect();
+        self.mutagen.edition = self.mutagen.edition.max(report.edition());
         let before = self.accepted.len();
         self.accepted.retain(|entry| match statuses.get(entry.id.as_str()) {
             Some(status) => !matches!(status, Status::Killed | Status::Timeout),
@@ -80,13 +92,20 @@ impl Accepted {
 }
 
 impl Report {
-    /// Marks the survivors that the baseline lists. From then on the gate fails on any other survivor.
+    /// Marks the survivors that the baseline lists. From then on the gate fails on any other survivor, unless
+    /// the baseline is too old to have had the choice.
     pub fn accept(&mut self, baseline: &Baseline) {
-        let ids = baseline.ids();
+        let (ids, edition) = (baseline.ids(), baseline.mutagen.edition.unwrap_or(1));
         for mutant in self.files.values_mut().flat_map(|file| &mut file.mutants) {
             mutant.mutagen.accepted = mutant.undetected() && ids.contains(mutant.id.as_str());
+            let is_missed = mutant.undetected() && !mutant.mutagen.accepted || mutant.status == Status::RuntimeError;
+            mutant.mutagen.newer_than_baseline = is_missed && edition_of(&mutant.operator) > edition;
         }
         self.mutagen.baseline = Some(Digest::of_parts(BTreeSet::from_iter(ids)));
+    }
+
+    fn edition(&self) -> Option<u32> {
+        self.mutagen.run.settings.get("edition")?.as_u64()?.try_into().ok()
     }
 
     fn has_every_mutant_of(&self, path: &str) -> bool {

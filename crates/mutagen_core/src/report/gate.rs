@@ -83,12 +83,21 @@ impl Report {
 
     fn gate_judged(&self, all: &Tally) -> GateOutcome {
         let gate = self.mutagen.run.gate;
-        let rest = Tally::of(self.entries().map(|entry| entry.mutant).filter(|mutant| !mutant.mutagen.accepted));
-        match gate.max_survivors {
+        let mutants = || self.entries().map(|entry| entry.mutant);
+        let rest = Tally::of(mutants().filter(|mutant| mutant.is_gated()));
+        let newer = mutants().filter(|mutant| mutant.mutagen.newer_than_baseline).count();
+        let mut outcome = match gate.max_survivors {
             Some(most) if rest.judged() > 0 => gate.judge_count(&rest, most),
             _ if self.mutagen.baseline.is_none() || all.judged() == 0 => gate.judge_score(all),
-            _ => gate.judge_against_baseline(&rest, all.judged() - rest.judged()),
+            _ => gate.judge_against_baseline(&rest, all.judged() - rest.judged() - newer),
+        };
+        if newer > 0 {
+            let missed = if newer == 1 { "1 missed mutant is".into() } else { format!("{newer} missed mutants are") };
+            outcome.message += &format!(
+                " {missed} of a newer kind than the baseline, and not gated until you run `mutagen baseline`."
+            );
         }
+        outcome
     }
 }
 

@@ -121,6 +121,9 @@ pub struct MutantData {
     /// The baseline lists it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub accepted: bool,
+    /// It was missed, but its operator or its kind of file is newer than the baseline.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub newer_than_baseline: bool,
 }
 
 /// `end` is exclusive.
@@ -158,6 +161,11 @@ impl MutantReport {
     /// No test noticed it, whether or not one ran it.
     pub fn undetected(&self) -> bool {
         matches!(self.status, Status::Survived | Status::NoCoverage)
+    }
+
+    /// Whether its verdict counts in the gate.
+    pub fn is_gated(&self) -> bool {
+        !self.mutagen.accepted && !self.mutagen.newer_than_baseline
     }
 }
 

@@ -56,6 +56,15 @@ pub fn symbol_name(node: &Node) -> Option<&str> {
     symbol.name.as_str_lossy().ok()
 }
 
+/// The key of a pair, if it is a symbol.
+pub fn key_of(pair: &Node) -> Option<&str> {
+    if let Node::Pair(pair) = pair { symbol_name(&pair.key) } else { None }
+}
+
+pub fn value_of(pair: &Node) -> Option<&Node> {
+    if let Node::Pair(pair) = pair { Some(&pair.value) } else { None }
+}
+
 pub fn without_parentheses(mut node: &Node) -> &Node {
     while let Node::Begin(begin) = node {
         let [only] = &begin.statements[..] else { break };

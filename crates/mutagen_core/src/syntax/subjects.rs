@@ -15,7 +15,7 @@ pub struct Subjects {
 
 impl Subjects {
     pub fn of(source: &Source, tree: &Tree) -> Self {
-        let mut subjects = vec![Subject { name: "main".into(), owner: None, singleton: false }];
+        let mut subjects = vec![Subject { name: "main".into(), ..Subject::default() }];
         let mut inside: Vec<usize> = Vec::new();
         for (index, node) in tree.nodes() {
             let outer = tree.parent(index).map_or(0, |parent| inside[parent]);
@@ -28,12 +28,25 @@ impl Subjects {
 
     /// `Order#total`, `Order.find`, `Order` or `main`. For a `def`, that is the method's own name. `None` is the file.
     pub fn inside(&self, node: Option<usize>) -> &str {
-        &self.subjects[node.map_or(0, |node| self.inside[node])].name
+        &self.at(node).name
+    }
+
+    /// Ids must not change, and they name a method in an association's block as if it were the model's.
+    pub fn as_in_ids(&self, node: Option<usize>) -> &str {
+        self.at(node).name_in_ids.as_deref().unwrap_or(self.inside(node))
+    }
+
+    fn at(&self, node: Option<usize>) -> &Subject {
+        &self.subjects[node.map_or(0, |node| self.inside[node])]
     }
 }
 
+#[derive(Clone, Default)]
 struct Subject {
     name: String,
+    name_in_ids: Option<String>,
+    /// The association that a `def` here extends.
+    association: Option<String>,
     /// The class or module that a `def` here adds to.
     owner: Option<String>,
     /// Whether a `def` here makes a class method.
@@ -63,7 +76,10 @@ impl Subject {
         match call.name {
             "define_method" => Some(self.method(defined_name()?, self.singleton)),
             "define_singleton_method" => Some(self.method(defined_name()?, true)),
-            "class_methods" => Some(Self { name: self.name.clone(), owner: self.owner.clone(), singleton: true }),
+            "class_methods" => Some(Self { singleton: true, ..self.clone() }),
+            "has_many" | "has_and_belongs_to_many" => {
+                Some(Self { association: Some(defined_name()?.to_owned()), ..self.clone() })
+            }
             _ => None,
         }
     }
@@ -73,7 +89,7 @@ impl Subject {
             (None, Some(owner)) => format!("{owner}::{written}"),
             (absolute, _) => absolute.unwrap_or(written).to_owned(),
         };
-        Self { owner: Some(name.clone()), name, singleton: false }
+        Self { owner: Some(name.clone()), name, ..Self::default() }
     }
 
     fn singleton_of(&self, object: &Node, source: &Source) -> Self {
@@ -83,11 +99,13 @@ impl Subject {
             None if written == "self" => "main".into(),
             _ => written,
         };
-        Self { owner: Some(name.clone()), name, singleton: true }
+        Self { owner: Some(name.clone()), name, singleton: true, ..Self::default() }
     }
 
     fn method(&self, name: &str, singleton: bool) -> Self {
         let (owner, separator) = (self.owner.as_deref().unwrap_or("Object"), if singleton { '.' } else { '#' });
-        Self { name: format!("{owner}{separator}{name}"), owner: self.owner.clone(), singleton: self.singleton }
+        let plain = format!("{owner}{separator}{name}");
+        let name = self.association.as_ref().map_or(plain.clone(), |it| format!("{owner}#{it}.{name}"));
+        Self { name, name_in_ids: Some(plain), ..self.clone() }
     }
 }

@@ -5,6 +5,7 @@ mod fuzz;
 mod hazards;
 mod manual;
 mod operators;
+mod rails;
 #[path = "../support/ruby.rs"]
 mod ruby;
 
@@ -17,7 +18,11 @@ fn with_operators(names: &str) -> MutationSettings {
 }
 
 fn mutants(code: &str, settings: &MutationSettings) -> Vec<Mutant> {
-    let mut catalog = Catalog::build(vec![Source::new("a.rb", code)], settings).unwrap();
+    mutants_at("a.rb", code, settings)
+}
+
+fn mutants_at(path: &str, code: &str, settings: &MutationSettings) -> Vec<Mutant> {
+    let mut catalog = Catalog::build(vec![Source::new(path, code)], settings).unwrap();
     assert_eq!(catalog.unparsed, [], "{code}");
     catalog.files.remove(0).mutants
 }

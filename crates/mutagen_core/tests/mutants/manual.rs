@@ -7,9 +7,13 @@ use mutagen_core::mutate::operators::Availability;
 use mutagen_core::mutate::{filters, operators};
 
 use crate::ruby::Ruby;
-use crate::{applied, mutants, with_operators};
+use crate::{applied, mutants_at, with_operators};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/operators.md");
+
+fn path_for(example: &str) -> &'static str {
+    if example.contains("<%") { "a.html.erb" } else { "a_controller.rb" }
+}
 
 fn row(cells: &[&str], examples: &[(&str, &str)]) -> String {
     let examples: Vec<String> = examples.iter().map(|(code, mutant)| format!("`{code}` → `{mutant}`")).collect();
@@ -57,7 +61,7 @@ fn each_operator_makes_its_examples() {
     for operator in operators::all() {
         assert!(!operator.examples.is_empty(), "{} has no example", operator.name);
         for (code, program) in operator.examples {
-            let mutants = mutants(code, &with_operators(operator.name));
+            let mutants = mutants_at(path_for(code), code, &with_operators(operator.name));
             let found = mutants.iter().find(|mutant| applied(&mutant.edit, code) == *program);
             assert_eq!(found.map(|mutant| &mutant.ignored), Some(&None), "{code} → {program}");
             ruby.judge(program.as_bytes()).unwrap();
@@ -71,7 +75,8 @@ fn each_filter_leaves_out_its_examples_until_it_is_switched_off() {
         assert!(!filter.examples.is_empty(), "{} has no example", filter.name);
         for (code, program) in filter.examples {
             let reason = |disabled_filters| {
-                let mutants = mutants(code, &MutationSettings { disabled_filters, ..Default::default() });
+                let mutants =
+                    mutants_at(path_for(code), code, &MutationSettings { disabled_filters, ..Default::default() });
                 mutants.into_iter().find(|mutant| applied(&mutant.edit, code) == *program).expect(program).ignored
             };
             assert!(reason(vec![]).is_some_and(|reason| reason.contains(filter.name)), "{code} → {program}");

@@ -34,7 +34,7 @@ module Mutagen
         end
 
         def current?(report)
-          run_of(report).dig("settings", "project") == project.digest &&
+          run_of(report).fetch("settings").values_at("project", "edition") == [project.digest, Core::EDITION] &&
             selector.again(report).changed_since(report).empty?
         end
 

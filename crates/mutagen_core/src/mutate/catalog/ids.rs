@@ -32,7 +32,7 @@ impl<'a> Likeness<'a> {
         let within_subject = site.outwards().skip(1).take_while(|site| !is_method(site.node));
         Self {
             path: &site.source.path,
-            subject: site.subject(),
+            subject: site.subject_in_ids(),
             code: site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect(),
             labels: within_subject.flat_map(labels).flatten().collect(),
         }
@@ -44,6 +44,7 @@ impl Ids {
     pub fn next(&mut self, site: &Likeness, operator: &str, change: &Change) -> String {
         let written = change.pieces.iter().filter_map(|piece| match piece {
             Piece::Text(text) if !matches!(text.trim(), "" | "(" | ")") => Some(text.as_bytes()),
+            Piece::Made(text) => Some(text.as_bytes()),
             _ => None,
         });
         let start = [site.path.as_bytes(), site.subject.as_bytes(), operator.as_bytes(), &site.code];

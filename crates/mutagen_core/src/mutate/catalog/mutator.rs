@@ -7,8 +7,9 @@ use crate::mutate::filters::directives::Directives;
 use crate::mutate::filters::skips::Skips;
 use crate::mutate::filters::{self, Around, Candidate, Filter};
 use crate::mutate::mutant::Mutant;
-use crate::mutate::operators::{self, Operator};
+use crate::mutate::operators::{self, Availability, Operator};
 use crate::mutate::settings::{MutationSettings, SettingsError};
+use crate::mutate::vocabulary::Vocabulary;
 use crate::mutate::walk::{Editor, File, Site};
 use crate::names::UnknownName;
 use crate::syntax::Edit;
@@ -19,6 +20,7 @@ pub struct Mutator {
     operators: Vec<&'static Operator>,
     filters: Vec<&'static Filter>,
     skips: Skips,
+    vocabulary: Vocabulary,
 }
 
 impl Mutator {
@@ -28,7 +30,8 @@ impl Mutator {
             names.push("default");
         }
         if settings.rails && names.contains(&"default") {
-            names.push("rails");
+            let for_rails = operators::all().iter().filter(|it| it.availability == Availability::DefaultInRails);
+            names.extend(for_rails.map(|operator| operator.name));
         }
         let operators = operators::named(&names)?;
 
@@ -38,14 +41,19 @@ impl Mutator {
         }
         let is_on =
             |filter: &&Filter| !settings.disabled_filters.iter().any(|name| name == filter.name || name == "all");
-        Ok(Self { operators, filters: filters::all().iter().filter(is_on).collect(), skips: Skips::new(settings)? })
+        Ok(Self {
+            operators,
+            filters: filters::all().iter().filter(is_on).collect(),
+            skips: Skips::new(settings)?,
+            vocabulary: settings.vocabulary.clone(),
+        })
     }
 
     pub fn mutants(&self, source: &Source, parsed: &Parsed) -> Result<Vec<Mutant>, SettingsError> {
         let Some(root) = parsed.ast.as_deref() else { return Ok(Vec::new()) };
         let directives = Directives::read(source, root, &parsed.comments)?;
         let tree = Tree::new(root, &source.bytes);
-        let file = File::new(source, &tree);
+        let file = File::new(source, &tree, &self.vocabulary);
         let editor = Editor::new(&file);
         let mut ids = Ids::default();
         let mut mutants = Vec::new();

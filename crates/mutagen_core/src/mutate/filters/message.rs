@@ -2,12 +2,12 @@ use lib_ruby_parser::Node;
 
 use super::filter::{Candidate, Filter};
 use crate::mutate::walk::{EditKind, Site};
-use crate::syntax::nodes::{is_string, symbol_name};
+use crate::syntax::nodes::{holds, is_string, key_of, symbol_name};
 use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "message",
-    summary: "The wording of an exception, a `warn` or a validation error",
+    summary: "The wording of an exception, a `warn`, a validation error or a flash",
     examples: &[("raise Late, \"too late\"", "raise Late, \"\"")],
     applies,
 };
@@ -22,7 +22,10 @@ fn applies(candidate: &Candidate) -> bool {
 fn is_message(text: Site) -> bool {
     let Some(parent) = text.parent() else { return false };
     match parent.node {
-        Node::Pair(option) => symbol_name(&option.key) == Some("message") && is_validation_option(parent),
+        Node::Pair(option) => {
+            symbol_name(&option.key) == Some("message") && is_validation_option(parent) || is_flash_option(parent)
+        }
+        Node::IndexAsgn(entry) => holds(&entry.value, text.node) && is_flash(&entry.recv),
         Node::Super(call) => text.is(&call.args[0]) && is_in_exception_class(text),
         Node::Optarg(argument) => matches!(&*argument.name, "message" | "msg") && is_in_exception_class(text),
         Node::Begin(_) if !text.has_next_statement() => is_message(parent),
@@ -31,11 +34,31 @@ fn is_message(text: Site) -> bool {
         other => Call::of(other).is_some_and(|call| match call.name {
             "+" => is_message(parent),
             "new" => call.arguments.first().is_some_and(|first| text.is(first)) && is_raised(parent),
+            "notice=" | "alert=" => call.receiver.is_some_and(is_flash),
+            "t" | "translate" => call.arguments.first().is_some_and(|key| text.is(key)) && is_flashed(parent),
             "warn" => call.receiver.is_none(),
             "add" => is_errors(call.receiver) && call.arguments.get(1).is_some_and(|second| text.is(second)),
             _ => call.raises() && call.arguments.iter().take(2).any(|argument| text.is(argument)),
         }),
     }
+}
+
+fn is_flash(node: &Node) -> bool {
+    Call::of(node).is_some_and(|call| call.chain().take(2).any(|link| link.name == "flash"))
+}
+
+/// The `notice:` or `alert:` of a redirect, or an entry of its `flash:`.
+fn is_flash_option(option: Site) -> bool {
+    let option = option.parent().and_then(Site::value_of).map_or(option, |(outer, _)| outer);
+    matches!(key_of(option.node), Some("notice" | "alert" | "flash"))
+        && option.argument_of().is_some_and(|(_, call)| call.name.starts_with("redirect_"))
+}
+
+fn is_flashed(value: Site) -> bool {
+    value.parent().is_some_and(|parent| match parent.node {
+        Node::IndexAsgn(entry) => is_flash(&entry.recv),
+        _ => is_flash_option(parent),
+    })
 }
 
 fn is_errors(receiver: Option<&Node>) -> bool {

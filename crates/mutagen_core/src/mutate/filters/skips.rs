@@ -23,7 +23,9 @@ impl Skips {
 
     pub fn reason(&self, candidate: &Candidate) -> Option<String> {
         let site = candidate.site;
-        if let Some((entry, _)) = self.subjects.iter().find(|(_, pattern)| pattern.is_match(site.subject())) {
+        let names_subject =
+            |pattern: &Regex| pattern.is_match(site.subject()) || pattern.is_match(site.subject_in_ids());
+        if let Some((entry, _)) = self.subjects.iter().find(|(_, pattern)| names_subject(pattern)) {
             return Some(format!("skip_subjects lists `{entry}`"));
         }
         let is_in = |pattern: &Regex| candidate.is_in_call(|call| pattern.is_match(&dotted_name(site, call)));

@@ -1,5 +1,6 @@
 //! The kinds of edit. An operator looks at one node and says what to change; shared code does the rest.
 
+mod access;
 mod arithmetic;
 mod assignment;
 mod bitwise;
@@ -11,18 +12,34 @@ mod collection;
 mod comparison;
 pub(super) mod conditional;
 mod literal;
+mod macros;
 mod negation;
 mod operator;
-mod rails;
+mod query;
+pub(super) mod rails;
 mod range;
 mod regexp;
+mod response;
 mod safe_navigation;
+mod scope;
+mod sql;
 mod statement;
+mod time;
+mod transaction;
 
 use crate::names::UnknownName;
 pub use operator::{Availability, Operator};
 
-/// Where two operators make the same program, the earlier one gets the mutant.
+/// Goes up with each release that adds operators or kinds of file, so that an older baseline can be told.
+pub const EDITION: u32 = 2;
+
+/// The edition that first made that operator's mutants.
+pub fn edition_of(operator: &str) -> u32 {
+    let mut added = all().iter().skip_while(|it| it.name != scope::OPERATOR.name);
+    if added.any(|it| it.name == operator) { 2 } else { 1 }
+}
+
+/// Where two operators make the same program, the earlier one gets the mutant. So new ones go last.
 pub fn all() -> &'static [Operator] {
     &[
         arithmetic::OPERATOR,
@@ -42,6 +59,13 @@ pub fn all() -> &'static [Operator] {
         regexp::OPERATOR,
         safe_navigation::OPERATOR,
         collection::OPERATOR,
+        scope::OPERATOR,
+        access::OPERATOR,
+        response::OPERATOR,
+        query::OPERATOR,
+        transaction::OPERATOR,
+        time::OPERATOR,
+        macros::OPERATOR,
     ]
 }
 

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
-use crate::syntax::nodes::{is_string, statements, symbol_name};
+use crate::syntax::nodes::{is_string, key_of, statements};
 use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
@@ -53,7 +53,8 @@ const RAISING: &[(&str, &str)] = &[
 
 fn changes(site: Site) -> Vec<Change> {
     let mut changes = Vec::new();
-    if is_droppable_option(site).unwrap_or(false) || is_permitted_parameter(site) {
+    if is_droppable_option(site).unwrap_or(false) || is_parameter_of(site, "permit") || is_parameter_of(site, "expect")
+    {
         changes.extend(site.remove_item());
     }
     let Some(call) = site.call() else { return changes };
@@ -84,8 +85,8 @@ fn may_reach_rails(site: Site, call: &Call) -> bool {
     call.receiver.is_some() || site.outwards().find_map(inherits).unwrap_or(false)
 }
 
-fn key_of(pair: &Node) -> Option<&str> {
-    if let Node::Pair(pair) = pair { symbol_name(&pair.key) } else { None }
+pub(super) fn is_validation_or_callback(name: &str) -> bool {
+    VALIDATION_OR_CALLBACK.is_match(name)
 }
 
 fn is_droppable_option(site: Site) -> Option<bool> {
@@ -101,8 +102,8 @@ fn is_droppable_option(site: Site) -> Option<bool> {
     Some(takes_restrictions && RESTRICTIONS.contains(&key) || is_validator(key) && validators > 1)
 }
 
-/// A name or a nested pair, at any depth, in `permit` or in `params.expect`.
-fn is_permitted_parameter(site: Site) -> bool {
+/// A name or a nested pair, at any depth, in a call of `permit`, `params.expect` or `params.expect!`.
+pub(super) fn is_parameter_of(site: Site, method: &str) -> bool {
     if !matches!(site.node, Node::Sym(_) | Node::Str(_) | Node::Pair(_)) {
         return false;
     }
@@ -113,14 +114,14 @@ fn is_permitted_parameter(site: Site) -> bool {
     };
     let names_parameters = || site.text(receiver).windows(5).any(|word| word == b"param");
     match call.name {
+        name if name != method => false,
         "permit" => names_parameters() || Call::of(receiver).is_some_and(|call| call.name == "require"),
         // The outer key of `expect` is the required one.
-        "expect" => names_parameters() && !call.items().into_iter().any(|item| site.is(item)),
-        _ => false,
+        _ => names_parameters() && !call.items().into_iter().any(|item| site.is(item)),
     }
 }
 
-fn remove_clause(site: Site, call: &Call) -> Option<Change> {
+pub fn remove_clause(site: Site, call: &Call) -> Option<Change> {
     let clause = match call.name {
         "not" => Call::of(call.receiver?).filter(|inner| inner.name == "where" && inner.arguments.is_empty())?,
         "where" | "order" | "limit" if is_query(site, call) => *call,

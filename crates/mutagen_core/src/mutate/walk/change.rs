@@ -12,6 +12,8 @@ use crate::syntax::views::Call;
 #[derive(Clone, Debug)]
 pub enum Piece {
     Text(&'static str),
+    /// New text that is worked out from the old.
+    Made(String),
     Copy(Range<usize>),
 }
 

@@ -51,6 +51,7 @@ impl<'a> Editor<'a> {
     fn join(&self, pieces: &[Piece]) -> Vec<u8> {
         let bytes = pieces.iter().map(|piece| match piece {
             Piece::Text(text) => text.as_bytes(),
+            Piece::Made(text) => text.as_bytes(),
             Piece::Copy(range) => &self.bytes[range.clone()],
         });
         bytes.collect::<Vec<_>>().concat()

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use crate::mutate::vocabulary::Vocabulary;
 use crate::syntax::Source;
 use crate::syntax::heredocs::Heredocs;
 use crate::syntax::instance_variables::InstanceVariables;
@@ -13,6 +14,7 @@ use crate::syntax::tree::Tree;
 pub struct File<'a> {
     pub source: &'a Source,
     pub tree: &'a Tree<'a>,
+    pub vocabulary: &'a Vocabulary,
     pub heredocs: Heredocs,
     pub locals: Locals<'a>,
     pub stances: Stances<'a>,
@@ -21,10 +23,11 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(source: &'a Source, tree: &'a Tree<'a>) -> Self {
+    pub fn new(source: &'a Source, tree: &'a Tree<'a>, vocabulary: &'a Vocabulary) -> Self {
         Self {
             source,
             tree,
+            vocabulary,
             heredocs: Heredocs::of(tree),
             locals: Locals::of(tree),
             stances: Stances::of(tree),

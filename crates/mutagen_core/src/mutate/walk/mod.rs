@@ -1,9 +1,11 @@
 //! What operators see of a file, and what turns their changes into sound edits.
 
+mod arguments;
 mod change;
 mod editor;
 mod file;
 mod precedence;
+mod relations;
 mod site;
 
 pub(crate) use change::{Change, EditKind, Piece};

@@ -43,6 +43,10 @@ impl<'a> Site<'a> {
         self.file.subjects.inside(self.file.tree.parent(self.index))
     }
 
+    pub fn subject_in_ids(self) -> &'a str {
+        self.file.subjects.as_in_ids(self.file.tree.parent(self.index))
+    }
+
     pub fn excerpt(self, range: Range<usize>) -> String {
         self.source.excerpt(range)
     }

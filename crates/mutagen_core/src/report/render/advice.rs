@@ -59,7 +59,7 @@ pub fn for_edit(mutant: &MutantReport, original: &str) -> String {
         ("range", _) => "Add a test with the value at the range's end.".into(),
         ("regexp", _) => "Add a test with a string that only one of the two patterns matches.".into(),
         ("literal" | "collection", _) => or_redundant("Assert on a result that holds or needs this value", "it"),
-        _ => CHECK_THE_RESULT.into(),
+        _ => super::rails_advice::for_edit(mutant).map_or(CHECK_THE_RESULT.into(), |it| or_redundant(it, "it")),
     }
 }
 

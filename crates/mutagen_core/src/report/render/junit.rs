@@ -23,7 +23,7 @@ pub fn render(view: &View) -> String {
 fn outcome(mutant: &MutantReport) -> Option<&'static str> {
     match mutant.status {
         Status::Killed | Status::Timeout => None,
-        Status::Survived | Status::NoCoverage if !mutant.mutagen.accepted => Some("failure"),
+        Status::Survived | Status::NoCoverage if mutant.is_gated() => Some("failure"),
         Status::RuntimeError => Some("error"),
         _ => Some("skipped"),
     }

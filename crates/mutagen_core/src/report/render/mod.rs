@@ -18,6 +18,7 @@ mod methods;
 mod news;
 mod options;
 mod overview;
+mod rails_advice;
 mod sarif;
 mod short;
 mod statements;

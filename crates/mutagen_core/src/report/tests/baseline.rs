@@ -1,5 +1,6 @@
 use super::*;
 use crate::mutate::catalog::UnparsedFile;
+use crate::mutate::operators::EDITION;
 use Status::*;
 
 fn baseline_of(statuses: &[Status]) -> Baseline {
@@ -112,4 +113,34 @@ fn entries_outside_a_runs_scope_are_kept() {
     let mut broken = Project::default();
     broken.catalog.unparsed.push(UnparsedFile { path: "lib/a.rb".into(), reason: "syntax error".into() });
     assert_eq!(left_after(broken.run(whole, |_| true)), 2);
+}
+
+#[test]
+fn a_baseline_gates_no_kind_of_mutant_that_is_newer_until_it_is_written_again() {
+    let report = |statuses: &[Status]| {
+        let mut report = Project::with(statuses).report();
+        report.mutagen.run.settings.insert("edition".into(), EDITION.into());
+        let later = report.files.values_mut().flat_map(|file| &mut file.mutants).skip(2);
+        later.for_each(|mutant| mutant.operator = "scope".into());
+        report
+    };
+    let gate = |statuses: &[Status], baseline: &Baseline| {
+        let mut report = report(statuses);
+        report.accept(&Baseline::from_json("b", baseline.to_json().as_bytes()).unwrap());
+        saved_and_loaded(&report).gate()
+    };
+    let mut baseline = baseline_of(&[Survived, Killed]);
+    let outcome = gate(&[Survived, Killed, Survived, RuntimeError], &baseline);
+    assert_has(
+        &outcome.message,
+        "Passed: no new survivors; the baseline accepts 1. 2 missed mutants are of a newer kind",
+    );
+    assert!(!gate(&[Survived, Survived, Survived], &baseline).passed);
+
+    baseline.update(&report(&[Survived, Killed, Survived, Killed]));
+    assert_eq!(
+        gate(&[Survived, Killed, Survived], &baseline).message,
+        "Passed: no new survivors; the baseline accepts 2."
+    );
+    assert!(!gate(&[Survived, Killed, Survived, Survived], &baseline).passed);
 }

@@ -1,0 +1,70 @@
+//! The `query` operator's edits inside a string of SQL.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use lib_ruby_parser::Node;
+use regex::bytes::Regex;
+
+use crate::mutate::walk::{Change, Site};
+use crate::syntax::nodes::range;
+
+/// Signs are taken as long as they go, so that `->>` and `@>` hold no comparison. A name takes its dots and colons.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u)'|[-<>=!@#~&|]+|\b(?:IS\s+NOT|NOT\s+IN)\b|[\w.:"`]+"#).expect("a valid pattern")
+});
+
+const COUNTERPARTS: &[(&str, &[&str])] = &[
+    (">", &[">=", "<"]),
+    (">=", &[">", "<="]),
+    ("<", &["<=", ">"]),
+    ("<=", &["<", ">="]),
+    ("=", &["<>"]),
+    ("<>", &["="]),
+    ("!=", &["="]),
+    ("AND", &["OR"]),
+    ("OR", &["AND"]),
+    ("ASC", &["DESC"]),
+    ("DESC", &["ASC"]),
+    ("IS", &["IS NOT"]),
+    ("IS NOT", &["IS"]),
+    ("IN", &["NOT IN"]),
+    ("NOT IN", &["IN"]),
+];
+
+pub fn changes(string: Site, with_equality: bool) -> Vec<Change> {
+    let (mut changes, mut is_quoted, mut in_between) = (Vec::new(), false, false);
+    for part in text_parts(string.node) {
+        for token in TOKEN.find_iter(&string.source.bytes[part.clone()]) {
+            let words = String::from_utf8_lossy(token.as_bytes()).to_ascii_uppercase();
+            let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+            match words.as_str() {
+                "'" => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                "BETWEEN" => in_between = true,
+                "AND" if in_between => in_between = false,
+                "=" if !with_equality => {}
+                _ => {
+                    let at = part.start + token.start()..part.start + token.end();
+                    let counterparts = COUNTERPARTS.iter().filter(|(own, _)| *own == words).flat_map(|it| it.1);
+                    changes.extend(counterparts.map(|counterpart| string.replace_part(at.clone(), counterpart)));
+                }
+            }
+        }
+    }
+    let in_sql = |change: Change| Change { description: format!("{} in the SQL", change.description), ..change };
+    changes.into_iter().map(in_sql).collect()
+}
+
+/// What lies between the quotes and outside the interpolations.
+fn text_parts(string: &Node) -> Vec<Range<usize>> {
+    match string {
+        Node::Str(text) => {
+            let whole = range(string);
+            vec![text.begin_l.map_or(whole.start, |quote| quote.end)..text.end_l.map_or(whole.end, |quote| quote.begin)]
+        }
+        Node::Dstr(text) => text.parts.iter().flat_map(text_parts).collect(),
+        Node::Heredoc(text) => text.parts.iter().flat_map(text_parts).collect(),
+        _ => Vec::new(),
+    }
+}
