@@ -11,6 +11,8 @@ module Mutagen
     }.each { |name, file| autoload name, File.join(__dir__, "project", file) }
 
     INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze
+    VIEWS = "app/{views,components}/**/*.{erb,jbuilder}"
+    TEMPLATE = /\.(?:erb|jbuilder)\z/
 
     # Templates are ERB under a .rb name, and no test loads them as Ruby.
     EXCLUDE = %w[lib/**/generators/**/templates **/node_modules].freeze
@@ -26,7 +28,7 @@ module Mutagen
     end
 
     # An app, or an engine that tests against a dummy one.
-    def rails? = Dir.glob("{,test/dummy/,spec/dummy/}config/environment.rb", base: root).any?
+    def rails? = (@environments ||= Dir.glob("{,test/dummy/,spec/dummy/}config/environment.rb", base: root)).any?
 
     def gemfile = Gemfile.new(root, git.top).path
 
@@ -38,7 +40,9 @@ module Mutagen
 
     def rake_task = @rake_task ||= RakeTask.new(self)
 
-    def include_patterns = @settings.include || INCLUDE
+    def default_include = [*INCLUDE, *(VIEWS if rails?)]
+
+    def include_patterns = @settings.include || default_include
 
     def source_paths = @source_paths ||= distinct(include_patterns.flat_map { |pattern| matching(pattern) })
 
@@ -68,13 +72,13 @@ module Mutagen
 
     def git = @git ||= Git.new(root)
 
-    # The Ruby files that a file name, folder or glob stands for, less the excluded ones.
+    # The Ruby files and views that a file name, folder or glob stands for, less the excluded ones.
     def matching(pattern)
       pattern = relative(pattern)
       found = File.exist?(path(pattern)) ? [pattern] : Dir.glob(pattern, base: root)
       folders, files = found.partition { |entry| File.directory?(path(entry)) }
-      files = files.grep(/\.rb\z/) unless pattern.match?(%r{\.[^/*]+\z})
-      (files + folders.flat_map { |folder| ruby_files_in(folder) }).select { |file| source?(file) }
+      files = files.select { |file| code?(file) } unless pattern.match?(%r{\.[^/*]+\z})
+      (files + folders.flat_map { |folder| code_in(folder) }).select { |file| source?(file) }
     end
 
     # Sorted, with one name for a file that symlinks give several.
@@ -94,7 +98,13 @@ module Mutagen
 
     private
 
-    def ruby_files_in(folder) = Dir.glob("**/*.rb", base: path(folder)).map { |file| relative(File.join(folder, file)) }
+    def code_in(folder)
+      found = Dir.glob("**/*.{rb,erb,jbuilder}", base: path(folder))
+      found.map { |file| relative(File.join(folder, file)) }.select { |file| code?(file) }
+    end
+
+    # Action View compiles the templates in these folders, an engine's or a pack's too. Others may be anyone's.
+    def code?(file) = file.end_with?(".rb") || (File.fnmatch?("**/#{VIEWS}", file, MATCHING) && rails?)
 
     def source?(file)
       file.valid_encoding? && !file.start_with?("/") && File.file?(path(file)) &&

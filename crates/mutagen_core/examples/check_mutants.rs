@@ -3,6 +3,7 @@
 //!     RUBY=ruby cargo run --example check_mutants -- [--parse-only | --sample COUNT] FOLDER...
 //!
 //! A sample is compiled one mutant at a time. Without one, mutants that do not overlap are compiled together.
+//! ERB templates are compiled as Action View does it, which must be installed if there are any.
 
 #[path = "../tests/support/ruby.rs"]
 mod ruby;
@@ -14,9 +15,16 @@ use std::{env, fs, io};
 use mutagen_core::mutate::catalog::{Catalog, MutatedFile, MutationSettings};
 use mutagen_core::mutate::mutant::Mutant;
 use mutagen_core::syntax::Source;
+use mutagen_core::syntax::template::Template;
 use ruby::Ruby;
 
 const SEED: u64 = 1;
+const COMPILE_VIEW: &str = r#"
+  kind, code = program.split("\n", 2)
+  require "rubygems" and require "action_view" if kind == "erb"
+  code = ActionView::Template::Handlers::ERB::Erubi.new(code, trim: true).src if kind == "erb"
+  RubyVM::InstructionSequence.compile("def view; #{code}\nend") && nil
+"#;
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -29,9 +37,9 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     for folder in folders {
         read_sources(Path::new(folder), &mut sources)?;
     }
-    let mut checker = Checker { ruby: Ruby::compiling(), faults: 0 };
+    let mut checker = Checker { ruby: Ruby::compiling(), views: Ruby::start(COMPILE_VIEW), faults: 0 };
     let found = sources.len();
-    sources.retain(|source| checker.ruby.judge(&source.bytes).is_ok());
+    sources.retain(|source| checker.compile(source, &source.bytes).is_ok());
     if sources.is_empty() {
         return Err("name at least one folder with Ruby files".into());
     }
@@ -57,7 +65,7 @@ fn read_sources(path: &Path, sources: &mut Vec<Source>) -> io::Result<()> {
                 read_sources(&entry.path(), sources)?;
             }
         }
-    } else if path.extension().is_some_and(|extension| extension == "rb") {
+    } else if path.extension().is_some_and(|extension| extension == "rb") || Template::is_at(&path.to_string_lossy()) {
         sources.push(Source::new(path.to_string_lossy(), fs::read(path)?));
     }
     Ok(())
@@ -65,10 +73,16 @@ fn read_sources(path: &Path, sources: &mut Vec<Source>) -> io::Result<()> {
 
 struct Checker {
     ruby: Ruby,
+    views: Ruby,
     faults: usize,
 }
 
 impl Checker {
+    fn compile(&mut self, source: &Source, program: &[u8]) -> Result<String, String> {
+        let Some(template) = source.template() else { return self.ruby.judge(program) };
+        self.views.judge(&[if template.has_markup { &b"erb\n"[..] } else { b"ruby\n" }, program].concat())
+    }
+
     fn check_sample(&mut self, catalog: &Catalog, count: usize) -> usize {
         let all = catalog.files.iter().flat_map(|file| file.mutants.iter().map(move |mutant| (&file.source, mutant)));
         let sample = fastrand::Rng::with_seed(SEED).choose_multiple(all, count);
@@ -96,7 +110,7 @@ impl Checker {
     /// Halves a failing batch until single mutants are to blame. Some fail only in company, which is no fault.
     fn check_together(&mut self, source: &Source, batch: &[&Mutant]) {
         let program = batch.iter().rev().fold(source.bytes.clone(), |program, mutant| mutant.edit.apply(&program));
-        let Err(error) = self.ruby.judge(&program) else { return };
+        let Err(error) = self.compile(source, &program) else { return };
         if let [mutant] = batch {
             let line = source.line(mutant.edit.range.start);
             println!("{}:{line}: {}: {}\n    {error}", source.path, mutant.operator, mutant.description);

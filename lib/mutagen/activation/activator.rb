@@ -20,11 +20,17 @@ module Mutagen
 
         sources, probes = Marshal.load(from_exec || from_helper) # rubocop:disable Security/MarshalLoad -- our own data
         track(probes) if @request.tracking
-        require_relative "../worker/loading/load_hook"
-        MutagenWorker::LoadHook.install { |path| sources[path]&.tap { note_loaded(path) } }
+        install(sources.keys) { |path| sources[path]&.tap { note_loaded(path) } }
       end
 
       private
+
+      def install(paths, &source_for)
+        require_relative "../worker/loading/load_hook"
+        require_relative "../worker/loading/template_hook"
+        MutagenWorker::LoadHook.install(&source_for)
+        MutagenWorker::TemplateHook.install(paths, &source_for)
+      end
 
       def from_exec
         file = @folder && File.join(@folder, "sources")

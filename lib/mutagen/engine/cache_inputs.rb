@@ -53,7 +53,7 @@ module Mutagen
 
       def format1(outside_files)
         old = Project::Format1Inputs.new(@project, @outputs)
-        old.digests(@code).merge(outside_files.to_h { |file| [file, old.digest_of(file)] })
+        old.digests(@code.grep_v(Project::TEMPLATE)).merge(outside_files.to_h { |file| [file, old.digest_of(file)] })
       end
     end
   end

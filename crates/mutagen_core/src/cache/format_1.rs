@@ -146,7 +146,7 @@ impl Format1 {
     }
 
     fn changes_to_shared(&self, codebase: &Codebase, mut shared: BTreeMap<String, Digest>) -> Vec<String> {
-        for file in &codebase.files {
+        for file in codebase.files.iter().filter(|file| file.source.template().is_none()) {
             let methods = file.layout.units.iter().filter(|unit| !unit.is_block);
             let parts = methods.map(|unit| unit.key).chain([file.layout.skeleton]).map(|part| part.0.to_le_bytes());
             shared.insert(format!("the code outside methods in {}", file.source.path), Digest::of_parts(parts));

@@ -10,6 +10,7 @@ use crate::model::impact::describe_use;
 use crate::model::impact::{Impact, ImpactFinder};
 use crate::model::test_map::TestMap;
 use crate::syntax::declarations::{Declaration, DeclarationKind};
+use crate::syntax::template::Template;
 
 #[derive(Default)]
 pub struct Staleness {
@@ -83,7 +84,7 @@ impl Comparison<'_> {
             if old.get(&unit.key).is_some_and(|&digest| digest != unit.digest) {
                 self.finder.unit(id);
                 self.found.declarations_changed |= unit.is_block;
-                self.found.names.push(if unit.is_block {
+                self.found.names.push(if unit.is_block && !Template::is_at(&unit.name) {
                     format!("a block in {}", unit.name)
                 } else {
                     unit.name.clone()
@@ -104,6 +105,11 @@ impl Comparison<'_> {
         let none = SourceState::default();
         for path in self.old.sources.keys().chain(self.new.sources.keys()).collect::<BTreeSet<_>>() {
             let [old, new] = [self.old, self.new].map(|it| &it.sources.get(path).unwrap_or(&none).declarations);
+            // Tests may have rendered it before it was a source.
+            if Template::is_at(path) && !self.old.sources.contains_key(path) {
+                self.finder.used_by_tests(&format!("template:{path}"));
+                self.found.names.push(path.clone());
+            }
             let changed = changed_declarations(old, new);
             if changed.is_empty() {
                 continue;

@@ -12,6 +12,7 @@ mod placer;
 mod places;
 mod requote;
 mod switches;
+mod template;
 #[cfg(test)]
 mod tests;
 mod ticks;
@@ -24,6 +25,7 @@ use crate::syntax::declarations::{self, Declaration, DeclarationKind};
 use crate::syntax::heredocs::Heredocs;
 use crate::syntax::leaks_state::StateLeaks;
 use crate::syntax::subjects::Subjects;
+use crate::syntax::template::Template;
 use crate::syntax::tree::Tree;
 use crate::syntax::{Edit, Edits, Source};
 use blocks::Blocks;
@@ -70,7 +72,10 @@ impl Layout {
         let Some(root) = source.parse().ok().and_then(|parsed| parsed.ast) else {
             return Self::without_code(source, mutants.len());
         };
-        let tree = Tree::new(&root, &source.bytes);
+        let tree = Tree::of(source, &root);
+        if let Some(template) = tree.template {
+            return Self::of_template(source, (&tree, template), &mutants);
+        }
         let heredocs = Heredocs::of(&tree);
         let methods = Methods::of(&tree, &heredocs);
         let leaks = StateLeaks::of(&tree);
@@ -108,6 +113,19 @@ impl Layout {
         }
     }
 
+    fn of_template(source: &Source, (tree, template): (&Tree, &Template), mutants: &[Edits]) -> Self {
+        let (heredocs, leaks, methods) = (Heredocs::of(tree), StateLeaks::of(tree), Methods::none(tree));
+        let (placer, mut switches) = (Placer::new(tree, &heredocs, &methods), Switches::new(1));
+        let choices = placer.choose(mutants).into_iter().map(|choice| Choice { unit: Some(0), ..choice });
+        Self {
+            units: vec![template::unit(source, &leaks, &Subjects::of(source, tree))],
+            placements: choices.map(|choice| place(choice, &placer, &leaks, &mut switches)).collect(),
+            probes: switches.next_probe(),
+            wraps: [template::wraps(tree, template), switches.wraps(tree)].concat(),
+            ..Self::default()
+        }
+    }
+
     pub fn probes(&self) -> u32 {
         self.probes
     }
@@ -125,6 +143,10 @@ impl Layout {
         let Some(root) = edited.parse().ok().and_then(|parsed| parsed.ast) else {
             return edited.bytes;
         };
+        let tree = Tree::of(&edited, &root);
+        if let Some(template) = tree.template {
+            return code::apply(&edited.bytes, &template::wraps(&tree, template), first_probe);
+        }
         let after_edit = |offset: usize| {
             edits.iter().try_fold(offset, |moved, edit| match offset {
                 _ if offset < edit.range.start => Some(moved),
@@ -135,7 +157,6 @@ impl Layout {
         let probes: HashMap<usize, u32> =
             self.units.iter().filter_map(|unit| Some((after_edit(unit.range.start)?, unit.probe))).collect();
 
-        let tree = Tree::new(&root, &edited.bytes);
         let (heredocs, probe) = (Heredocs::of(&tree), |_, start| probes.get(&start).copied());
         let mut wraps = Methods::of(&tree, &heredocs).entry_probes(probe);
         wraps.extend(Blocks::of(&tree, &heredocs, &declarations::statements(&tree)).entry_probes(probe));
@@ -146,8 +167,8 @@ impl Layout {
     fn without_code(source: &Source, mutants: usize) -> Self {
         let never_hit =
             Placement { probe: 0, branch: None, unit: None, leaks_state: false, at_load: true, infection: None };
-        // A file that cannot be parsed may still be one that Ruby runs.
-        let unknown = source.parse().is_err().then(|| Declaration {
+        // A file that cannot be parsed may still be one that Ruby runs. Of a template, the tests that render it say so.
+        let unknown = (source.template().is_none() && source.parse().is_err()).then(|| Declaration {
             owner: "main".to_owned(),
             kind: DeclarationKind::Other,
             digest: Digest::of(&source.bytes),

@@ -12,6 +12,7 @@ use crate::syntax::heredocs::Heredocs;
 use crate::syntax::locals::{Affected, Locals, Names, Scope};
 use crate::syntax::nodes::covers;
 use crate::syntax::stances::Stance;
+use crate::syntax::template::Template;
 use crate::syntax::tree::Tree;
 use crate::syntax::{Edit, Edits};
 
@@ -145,7 +146,8 @@ impl<'a> Placer<'a> {
     }
 
     fn copy(&self, place: &Place, edit: &Edit, names: &Names) -> Option<Copy> {
-        if self.heredocs.interrupt(&place.bytes) {
+        let keeps_markup = |it: &Template| !it.is_in_one_tag(&place.bytes) && edit.range != place.bytes;
+        if self.heredocs.interrupt(&place.bytes) || self.tree.template.is_some_and(keeps_markup) {
             return None;
         }
         let bytes = self.tree.bytes;

@@ -50,7 +50,11 @@ impl<'a> Places<'a> {
 
     pub fn at(&self, index: usize) -> Option<Place> {
         let stance = self.stances.of_expression(index).filter(|_| self.depths[index] <= MAX_DEPTH)?;
-        Some(Place { nodes: self.tree.subtree(index), bytes: self.tree.range(index), stance })
+        // A list of statements may start inside what an output tag prints.
+        let is_list = matches!(self.tree.node(index), Node::Begin(_) | Node::Rescue(_) | Node::Ensure(_));
+        let bytes = self.tree.range(index);
+        let fits = self.tree.template.is_none_or(|it| it.is_in_one_tag(&bytes) || !is_list && it.can_enclose(&bytes));
+        fits.then(|| Place { nodes: self.tree.subtree(index), bytes, stance })
     }
 
     /// Runs that end together nest, which runs in general would not.
@@ -65,6 +69,7 @@ impl<'a> Places<'a> {
         };
         let bytes = self.tree.range(index).start..last.expression().end;
         let nodes = index..self.tree.subtree(list).end;
-        (!is(last, self.tree.node(index))).then_some(Place { nodes, bytes, stance: Stance::Value })
+        let fits = self.tree.template.is_none_or(|template| template.is_in_one_tag(&bytes));
+        (fits && !is(last, self.tree.node(index))).then_some(Place { nodes, bytes, stance: Stance::Value })
     }
 }

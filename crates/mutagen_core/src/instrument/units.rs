@@ -15,7 +15,7 @@ use crate::syntax::nodes::range;
 use crate::syntax::subjects::Subjects;
 use crate::syntax::tree::Tree;
 
-/// A method, or a block outside any method: what the test map says that a test ran. Its probe runs first in its body.
+/// A method, a block outside any method, or a template: what the test map says that a test ran. Its probe runs first in its body.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unit {
     pub probe: u32,
@@ -25,6 +25,7 @@ pub struct Unit {
     pub digest: Digest,
     /// As its mutants' subject has it.
     pub name: String,
+    /// No code can call it by name. A template counts as one.
     pub is_block: bool,
     /// The whole definition, from `def` or `{` on.
     pub range: Range<usize>,
@@ -54,6 +55,11 @@ struct Definition<'a> {
 impl<'a> Methods<'a> {
     pub fn of(tree: &'a Tree<'a>, heredocs: &Heredocs) -> Self {
         Self { tree, methods: tree.nodes().filter_map(|(index, _)| Definition::at(tree, heredocs, index)).collect() }
+    }
+
+    /// For a template, whose markup may leave a method's probe no room.
+    pub fn none(tree: &'a Tree<'a>) -> Self {
+        Self { tree, methods: Vec::new() }
     }
 
     /// The innermost method around `node` whose body holds the byte at `offset`: its number, and its own node.

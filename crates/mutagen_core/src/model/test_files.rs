@@ -6,6 +6,7 @@ use std::ops::Range;
 use regex::bytes::Regex;
 
 use crate::model::mentions;
+use crate::syntax::template::Template;
 use crate::syntax::test_outline::TestOutline;
 use crate::syntax::{Source, in_parallel};
 
@@ -74,8 +75,14 @@ impl TestFiles {
 /// Whether it is named as the tests of that source file usually are.
 pub fn is_named_after(test_file: &str, source: &str) -> bool {
     let test = stem_of(test_file);
-    [test.strip_suffix("_test"), test.strip_suffix("_spec"), test.strip_prefix("test_")]
-        .contains(&Some(stem_of(source)))
+    let names = [test.strip_suffix("_test"), test.strip_suffix("_spec"), test.strip_prefix("test_")];
+    // A view is tested with its component, or with the controller or mailer that its folder is named after.
+    let names_view = |name: &str| {
+        let mut parts = source.rsplit('/');
+        parts.next().and_then(|file| file.split('.').next()) == Some(name)
+            || parts.next() == Some(name.trim_end_matches("_controller"))
+    };
+    names.into_iter().flatten().any(|name| name == stem_of(source) || Template::is_at(source) && names_view(name))
 }
 
 /// `order` for `app/models/order.rb`.

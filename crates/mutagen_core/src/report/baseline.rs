@@ -96,10 +96,11 @@ impl Report {
     /// the baseline is too old to have had the choice.
     pub fn accept(&mut self, baseline: &Baseline) {
         let (ids, edition) = (baseline.ids(), baseline.mutagen.edition.unwrap_or(1));
-        for mutant in self.files.values_mut().flat_map(|file| &mut file.mutants) {
+        let files = self.files.iter_mut();
+        for (path, mutant) in files.flat_map(|(path, file)| file.mutants.iter_mut().map(move |it| (path, it))) {
             mutant.mutagen.accepted = mutant.undetected() && ids.contains(mutant.id.as_str());
             let is_missed = mutant.undetected() && !mutant.mutagen.accepted || mutant.status == Status::RuntimeError;
-            mutant.mutagen.newer_than_baseline = is_missed && edition_of(&mutant.operator) > edition;
+            mutant.mutagen.newer_than_baseline = is_missed && edition_of(&mutant.operator, path) > edition;
         }
         self.mutagen.baseline = Some(Digest::of_parts(BTreeSet::from_iter(ids)));
     }

@@ -95,8 +95,9 @@ fn file_report(file: &MutatedFile, selected: &HashSet<&str>) -> Option<(String, 
     let MutatedFile { source, mutants } = file;
     let chosen = mutants.iter().filter(|mutant| selected.contains(mutant.id.as_str()));
     let mutants: Vec<_> = chosen.map(|mutant| mutant_report(source, mutant)).collect();
+    let language = if source.template().is_some_and(|template| template.has_markup) { "erb" } else { "ruby" };
     (!mutants.is_empty())
-        .then(|| (source.path.clone(), FileReport { language: "ruby".into(), source: source.text().into(), mutants }))
+        .then(|| (source.path.clone(), FileReport { language: language.into(), source: source.text().into(), mutants }))
 }
 
 fn mutant_report(source: &Source, mutant: &Mutant) -> MutantReport {

@@ -30,10 +30,11 @@ struct Lifetimes {
 
 impl StateLeaks {
     pub fn of(tree: &Tree) -> Self {
-        let regions = tree.inherit(is_method(tree.node(0)).then_some(0), |outer, parent, child| {
-            let opens_block = Block::encloses(tree.node(parent), tree.node(child));
-            if is_method(tree.node(child)) { Some(child) } else { outer.or(opens_block.then_some(parent)) }
-        });
+        let regions =
+            tree.inherit((is_method(tree.node(0)) || tree.template.is_some()).then_some(0), |outer, parent, child| {
+                let opens_block = Block::encloses(tree.node(parent), tree.node(child));
+                if is_method(tree.node(child)) { Some(child) } else { outer.or(opens_block.then_some(parent)) }
+            });
         let lifetimes = tree.inherit(Lifetimes::default(), |outer, parent, _| outer.inside(tree, parent));
 
         let mut leaks = HashSet::new();

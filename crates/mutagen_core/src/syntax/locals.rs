@@ -104,7 +104,7 @@ impl<'a> Locals<'a> {
     pub fn at_load(&self, node: usize) -> bool {
         let mut scopes =
             std::iter::successors(self.scopes[node], |&scope| self.scopes[scope]).map(|scope| self.tree.node(scope));
-        !scopes.any(|scope| is_method(scope) || Block::of(scope).is_some())
+        self.tree.template.is_none() && !scopes.any(|scope| is_method(scope) || Block::of(scope).is_some())
     }
 
     /// The method that the node's code belongs to.
@@ -114,7 +114,9 @@ impl<'a> Locals<'a> {
 
     /// Whether a new local at the node would go unseen.
     pub fn has_room(&self, node: usize) -> bool {
-        let Some(scope) = self.scopes[node] else { return false };
+        let Some(scope) = self.scopes[node] else {
+            return self.tree.template.is_some() && self.reflections(node).next().is_none();
+        };
         let mut within = self.tree.upwards(node).take_while(|&ancestor| ancestor != scope);
         (is_method(self.tree.node(scope)) || self.is_block(Some(scope)))
             && self.reflections(node).next().is_none()

@@ -17,6 +17,7 @@ mod parse;
 mod source;
 pub(crate) mod stances;
 pub(crate) mod subjects;
+pub mod template;
 pub mod test_outline;
 #[cfg(test)]
 mod tests;

@@ -72,6 +72,9 @@ fn parse(source: &Source) -> Result<Parsed, ParseError> {
 
 fn parse_masked(source: &Source) -> Result<Parsed, ParseError> {
     let mut bytes = encoding::as_utf8_of_same_length(&source.bytes, source.encoding);
+    if let Some(template) = source.template() {
+        bytes = template.as_ruby(bytes);
+    }
     // A mask can blank out comments, so those from earlier attempts are kept.
     let mut comments: Vec<Comment> = Vec::new();
     let most_masks = MAX_REPARSED_BYTES / bytes.len().max(1);

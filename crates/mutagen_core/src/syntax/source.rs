@@ -1,4 +1,4 @@
-//! A Ruby file as it lies on disk.
+//! A Ruby file or a template as it lies on disk.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use encoding_rs::Encoding;
 
 use super::encoding;
+use super::template::Template;
 
 const EXCERPT_CHARACTERS: usize = 40;
 
@@ -16,6 +17,7 @@ pub struct Source {
     pub path: String,
     pub bytes: Vec<u8>,
     pub(super) encoding: &'static Encoding,
+    template: Option<Template>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -28,8 +30,13 @@ pub struct Position {
 
 impl Source {
     pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        let bytes = bytes.into();
-        Self { path: path.into(), encoding: encoding::declared(&bytes), bytes, line_starts: OnceLock::new() }
+        let (path, bytes): (String, Vec<u8>) = (path.into(), bytes.into());
+        let template = Template::of(&path, &bytes);
+        Self { path, encoding: encoding::declared(&bytes), bytes, template, line_starts: OnceLock::new() }
+    }
+
+    pub fn template(&self) -> Option<&Template> {
+        self.template.as_ref()
     }
 
     /// The whole file as UTF-8, with its line ends and any BOM.

@@ -15,7 +15,8 @@ pub struct Subjects {
 
 impl Subjects {
     pub fn of(source: &Source, tree: &Tree) -> Self {
-        let mut subjects = vec![Subject { name: "main".into(), ..Subject::default() }];
+        let name = if source.template().is_some() { source.path.trim_start_matches("app/views/") } else { "main" };
+        let mut subjects = vec![Subject { name: name.into(), ..Subject::default() }];
         let mut inside: Vec<usize> = Vec::new();
         for (index, node) in tree.nodes() {
             let outer = tree.parent(index).map_or(0, |parent| inside[parent]);
@@ -26,7 +27,7 @@ impl Subjects {
         Self { subjects, inside }
     }
 
-    /// `Order#total`, `Order.find`, `Order` or `main`. For a `def`, that is the method's own name. `None` is the file.
+    /// `Order#total`, `Order.find`, `Order`, `main` or a view. For a `def`, that is the method's own name. `None` is the file.
     pub fn inside(&self, node: Option<usize>) -> &str {
         &self.at(node).name
     }

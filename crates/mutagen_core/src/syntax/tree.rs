@@ -6,9 +6,13 @@ use lib_ruby_parser::Node;
 
 use super::children::children;
 use super::nodes::range;
+use super::source::Source;
+use super::template::Template;
 
 pub struct Tree<'a> {
     pub bytes: &'a [u8],
+    /// A template's code runs as the body of a method does.
+    pub template: Option<&'a Template>,
     entries: Vec<Entry<'a>>,
 }
 
@@ -32,7 +36,11 @@ impl<'a> Tree<'a> {
                 entries[parent].end = entries[parent].end.max(entries[index].end);
             }
         }
-        Self { bytes, entries }
+        Self { bytes, template: None, entries }
+    }
+
+    pub fn of(source: &'a Source, root: &'a Node) -> Self {
+        Self { template: source.template(), ..Self::new(root, &source.bytes) }
     }
 
     /// Parents come before their children.

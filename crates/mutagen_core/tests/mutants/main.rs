@@ -8,6 +8,7 @@ mod operators;
 mod rails;
 #[path = "../support/ruby.rs"]
 mod ruby;
+mod views;
 
 use mutagen_core::mutate::catalog::{Catalog, MutationSettings};
 use mutagen_core::mutate::mutant::Mutant;

@@ -64,7 +64,7 @@ fn each_operator_makes_its_examples() {
             let mutants = mutants_at(path_for(code), code, &with_operators(operator.name));
             let found = mutants.iter().find(|mutant| applied(&mutant.edit, code) == *program);
             assert_eq!(found.map(|mutant| &mutant.ignored), Some(&None), "{code} → {program}");
-            ruby.judge(program.as_bytes()).unwrap();
+            ruby.judge(program.trim_start_matches("<%=").trim_end_matches("%>").as_bytes()).unwrap();
         }
     }
 }

@@ -64,7 +64,7 @@ module Mutagen
         end
 
         def includes
-          found = Project::INCLUDE.select { |glob| project.matching(glob).any? }
+          found = project.default_include.select { |glob| project.matching(glob).any? }
           parts = Project::LeftOut.code_folders(Dir.glob("{packs,engines,components,gems}/*/{app,lib}/"))
           found += parts.map { |folder| "#{folder.sub(%r{/[^/]+/}, "/*/")}/**/*.rb" }.uniq
           found.empty? ? Project::INCLUDE : found

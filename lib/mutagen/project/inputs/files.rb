@@ -94,10 +94,11 @@ module Mutagen
           end
         end
 
+        # A new template can take another's place without any code naming it, so listings keep those.
         def code
           @code ||= begin
             tests = @test_files || TestFiles.new(@project, []).all
-            files = @project.source_paths | tests
+            files = @project.source_paths.grep_v(TEMPLATE) | tests
             files.flat_map { |file| folders_of(file) }.to_h { [_1, :folder] }.merge(files.to_h { [_1, :file] })
           end
         end

@@ -2,6 +2,7 @@
 
 require_relative "load_hook"
 require_relative "precompiled"
+require_relative "template_hook"
 
 module MutagenWorker
   # The code that the project's files are loaded from in this process: instrumented, but for a task's spliced files.
@@ -27,6 +28,7 @@ module MutagenWorker
       @asked_for = {}
       @precompiled = Precompiled.new
       LoadHook.install { |path, given_path| source_for(path, given_path) }
+      TemplateHook.install(instrumented.keys) { |path| template_for(path) }
     end
 
     # Takes the path of the edited code by the real path of each file.
@@ -50,7 +52,18 @@ module MutagenWorker
       @instrumented.key?(path) ? @before_load&.call(path) : quieten_simplecov(path)
       @asked_for[given_path] = path
       @on_load&.call(path)
-      return @precompiled.take(given_path) || @instrumented[path] unless @spliced.key?(path)
+      spliced(path) || @precompiled.take(given_path) || @instrumented[path]
+    end
+
+    # Compiling a template is what loading is to a file: an edit that is spliced must be there by then.
+    def template_for(path)
+      @loaded << path
+      @before_load&.call(path)
+      spliced(path) || @instrumented[path]
+    end
+
+    def spliced(path)
+      return unless @spliced.key?(path)
 
       @journal.write(:in_effect)
       @spliced[path]

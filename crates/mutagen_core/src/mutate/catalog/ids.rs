@@ -33,7 +33,11 @@ impl<'a> Likeness<'a> {
         Self {
             path: &site.source.path,
             subject: site.subject_in_ids(),
-            code: site.text(site.node).iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect(),
+            code: site.source.bytes[site.range_in_tag()]
+                .iter()
+                .copied()
+                .filter(|byte| !byte.is_ascii_whitespace())
+                .collect(),
             labels: within_subject.flat_map(labels).flatten().collect(),
         }
     }

@@ -52,7 +52,7 @@ impl Mutator {
     pub fn mutants(&self, source: &Source, parsed: &Parsed) -> Result<Vec<Mutant>, SettingsError> {
         let Some(root) = parsed.ast.as_deref() else { return Ok(Vec::new()) };
         let directives = Directives::read(source, root, &parsed.comments)?;
-        let tree = Tree::new(root, &source.bytes);
+        let tree = Tree::of(source, root);
         let file = File::new(source, &tree, &self.vocabulary);
         let editor = Editor::new(&file);
         let mut ids = Ids::default();
@@ -60,7 +60,7 @@ impl Mutator {
         for site in Site::all(&file) {
             let (mut around, mut likeness) = (None, None);
             for &&Operator { name: operator, changes, .. } in &self.operators {
-                for change in changes(site) {
+                for change in changes(site).into_iter().filter_map(|change| site.within_one_tag(change)) {
                     let Some((edit, swap)) = editor.write(site, &change) else { continue };
                     let around = around.get_or_insert_with(|| Around::of(site));
                     let candidate = Candidate { site, around, change: &change, enabled_operators: &self.operators };

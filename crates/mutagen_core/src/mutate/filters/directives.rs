@@ -75,10 +75,13 @@ impl Directive {
     fn parse(source: &Source, comment: &Comment) -> Option<Result<Self, SettingsError>> {
         let start = comment.location.begin;
         let text = source.decode(source.bytes.get(comment.location.to_range())?);
+        let has_markup = source.template().is_some_and(|template| template.has_markup);
+        let text = if has_markup { text.split("%>").next()?.trim_end_matches('-') } else { &text };
         let found = DIRECTIVE.captures(text.trim_end()).filter(|_| text.starts_with('#'))?;
         let line = source.line(start);
         let before = source.bytes[..start].rsplit(|&byte| byte == b'\n').next()?;
-        let follows_code = !source.decode(before).trim_start_matches('\u{FEFF}').trim().is_empty();
+        let before = source.decode(before);
+        let follows_code = !matches!(before.trim_start_matches('\u{FEFF}').trim(), "" | "<%" | "<%-");
         let arguments = operators_and_reason(found.get(2).map_or("", |arguments| arguments.as_str().trim()));
         Some(match arguments {
             Ok((operators, why)) => {

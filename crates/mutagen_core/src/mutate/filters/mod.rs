@@ -10,6 +10,7 @@ mod freeze;
 mod hook;
 mod inspect;
 mod logging;
+mod markup;
 mod memoization;
 mod message;
 mod needless_guard;
@@ -34,6 +35,7 @@ pub fn all() -> &'static [Filter] {
         sorbet::FILTER,
         abstract_method::FILTER,
         message::FILTER,
+        markup::FILTER,
         version::FILTER,
         hook::FILTER,
         platform::FILTER,

@@ -26,17 +26,19 @@ mod sql;
 mod statement;
 mod time;
 mod transaction;
+mod view;
 
 use crate::names::UnknownName;
+use crate::syntax::template::Template;
 pub use operator::{Availability, Operator};
 
 /// Goes up with each release that adds operators or kinds of file, so that an older baseline can be told.
 pub const EDITION: u32 = 2;
 
-/// The edition that first made that operator's mutants.
-pub fn edition_of(operator: &str) -> u32 {
+/// The edition that first made that operator's mutants of that file.
+pub fn edition_of(operator: &str, path: &str) -> u32 {
     let mut added = all().iter().skip_while(|it| it.name != scope::OPERATOR.name);
-    if added.any(|it| it.name == operator) { 2 } else { 1 }
+    if added.any(|it| it.name == operator) || Template::is_at(path) { 2 } else { 1 }
 }
 
 /// Where two operators make the same program, the earlier one gets the mutant. So new ones go last.
@@ -66,6 +68,7 @@ pub fn all() -> &'static [Operator] {
         transaction::OPERATOR,
         time::OPERATOR,
         macros::OPERATOR,
+        view::OPERATOR,
     ]
 }
 

@@ -6,14 +6,17 @@ use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
     name: "statement",
-    summary: "In a method or block, a call or a write to an instance variable is deleted",
+    summary: "In a method, block or template, a call or a write to an instance variable is deleted",
     availability: Availability::Default,
     examples: &[("def pay; charge; notify; end", "def pay; ; notify; end")],
     changes,
 };
 
 fn changes(site: Site) -> Vec<Change> {
-    let applies = (is_call(site.node) || writes_state(site.node)) && site.is_statement() && site.is_in_routine();
+    let applies = (is_call(site.node) || writes_state(site.node))
+        && site.is_statement()
+        && site.is_in_routine()
+        && !site.is_printed();
     applies.then(|| site.remove_statement().of_kind(EditKind::RemoveStatement)).into_iter().collect()
 }
 

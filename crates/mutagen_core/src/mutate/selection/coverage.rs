@@ -54,10 +54,12 @@ impl LineCoverage {
         let recorded = self.0.values().map(|result| result.timestamp).fold(f64::MIN, f64::max) + TIMESTAMP_SLACK;
         let root = self.recorded_root(catalog, &ages.root);
         let counts = |file: &MutatedFile| self.counts(&format!("{root}/{}", file.source.path));
-        let files: Vec<_> = catalog.files.iter().filter_map(|file| Some((file, counts(file)?))).collect();
+        // The lines of a compiled template are not quite the file's.
+        let ruby_files = || catalog.files.iter().filter(|file| file.source.template().is_none());
+        let files: Vec<_> = ruby_files().filter_map(|file| Some((file, counts(file)?))).collect();
         // An edit to any test or caller may reach any line.
         let newer = ages.files.iter().filter(|(_, written)| **written > recorded).map(|(path, _)| path).collect();
-        let objection = if files.is_empty() && !catalog.files.is_empty() {
+        let objection = if files.is_empty() && ruby_files().next().is_some() {
             Some("the SimpleCov data names none of these files, so it is not used.".to_owned())
         } else {
             older_than(newer)

@@ -35,6 +35,8 @@ pub enum EditKind {
     /// Of a `when`, `in` or `rescue`.
     RemoveArm,
     RemoveElse,
+    /// Of a template's tag.
+    RemoveOutput,
     /// In a method or a block.
     RemoveStatement,
     RemoveUnaryOperator,

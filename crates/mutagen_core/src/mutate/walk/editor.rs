@@ -109,6 +109,9 @@ impl<'a> Editor<'a> {
             Swap::Given(range, pieces) => Edit { range: range.clone(), text: self.join(pieces) },
             Swap::Derived => {
                 let range = expression_around(site, change)?;
+                if site.source.template().is_some_and(|template| !template.is_in_one_tag(&range)) {
+                    return None;
+                }
                 let inner = self.spaced(change.range.clone(), self.join(&change.pieces)).text;
                 let (before, after) = (range.start..change.range.start, change.range.end..range.end);
                 let text = [&self.bytes[before], &inner, &self.bytes[after]].concat();

@@ -4,6 +4,7 @@ mod arguments;
 mod change;
 mod editor;
 mod file;
+mod markup;
 mod precedence;
 mod relations;
 mod site;

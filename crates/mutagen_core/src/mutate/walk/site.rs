@@ -152,7 +152,7 @@ impl<'a> Site<'a> {
 
     /// Whether nothing can read this statement's value.
     pub fn is_value_unused(self) -> bool {
-        let Some(parent) = self.parent().filter(|_| self.is_statement()) else { return false };
+        let Some(parent) = self.parent().filter(|_| self.is_statement() && !self.is_printed()) else { return false };
         match parent.node {
             _ if self.has_next_statement() => true,
             Node::While(_) | Node::Until(_) | Node::For(_) => true,
@@ -168,7 +168,7 @@ impl<'a> Site<'a> {
         self.file.locals.scope(self.index).map(|scope| self.at(scope))
     }
 
-    /// Whether the node is in a method or a block, rather than among the declarations of a class or a file.
+    /// Whether the node is in a method, a block or a template, rather than among the declarations of a class or a file.
     pub fn is_in_routine(self) -> bool {
         let declares = |call: Call| Behaviour::TakesClassBody.describes(call.name) || call.builds_class();
         let decides = |site: Self| match site.parent_node()? {
@@ -178,6 +178,6 @@ impl<'a> Site<'a> {
                 (Block::encloses(other, site.node) && !Call::through_block(other).is_some_and(declares)).then_some(true)
             }
         };
-        self.outwards().find_map(decides).unwrap_or(false)
+        self.outwards().find_map(decides).unwrap_or(self.source.template().is_some())
     }
 }

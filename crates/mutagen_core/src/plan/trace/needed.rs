@@ -69,6 +69,9 @@ impl Needs<'_> {
             };
             let start = self.codebase.declaration_of(mutant).map(|declaration| declaration.range.start);
             match mutant.unit {
+                Some(unit) if self.map.methods_only && self.codebase.unit(unit).is_block => {
+                    return (0..).take(tests.len()).collect();
+                }
                 Some(unit) => _ = since_by_unit.entry(unit).and_modify(|it| *it = since.min(*it)).or_insert(since),
                 None if declarations.insert((mutant.file, start)) => chosen.extend(self.for_declaration(mutant, tests)),
                 None => {}
