@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "json"
+
 module Mutagen
   # The folder that a command runs in, and the sources that the settings name there.
   class Project

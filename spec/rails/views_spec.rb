@@ -28,6 +28,7 @@ RSpec.describe "mutagen on an app's views", :aggregate_failures do
     RailsHelpers.bookshop.tap do |app|
       files.each { |file, content| app.write(file, content) }
       app.write("Gemfile", %(#{app.read("Gemfile")}gem "jbuilder"\n))
+      app.edit("config/application.rb", "module Bookshop", %(require "jbuilder"\nmodule Bookshop))
     end
   end
   let(:suite) { "PARALLEL_WORKERS=1 bin/rails test test/integration" }

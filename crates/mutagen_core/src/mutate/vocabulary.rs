@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lib_ruby_parser::Node;
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::nodes::{key_of, subtree, symbol_name, value_of};
+use crate::syntax::nodes::{key_of, statements, subtree, symbol_name, value_of};
 use crate::syntax::views::{Block, Call};
 use crate::syntax::{Source, in_parallel};
 
@@ -122,10 +122,10 @@ impl Vocabulary {
     }
 }
 
-/// `None` unless the lambda is one chain of calls.
+/// `None` unless the lambda holds nothing but chains of calls.
 fn calls_in(lambda: &Node) -> Option<Vec<&str>> {
-    let last = Call::of(Block::of(lambda)?.body?)?;
-    Some(last.chain().map(|call| call.name).collect())
+    let chains: Vec<Call> = statements(Block::of(lambda)?.body?).iter().map(Call::of).collect::<Option<_>>()?;
+    Some(chains.into_iter().flat_map(Call::chain).map(|call| call.name).collect())
 }
 
 /// For `enum :status, [:open]` and the older `enum status: [:open]`, whose options start with an underscore.

@@ -76,6 +76,11 @@ fn only_a_declared_scope_leaves_a_query() {
 }
 
 #[test]
+fn a_local_of_a_view_is_no_scope() {
+    assert!(mutants_at("app/views/a.html.erb", "<%= banned.name %>", &settings("scope")).is_empty());
+}
+
+#[test]
 fn a_key_leaves_conditions_or_a_uniqueness_rule() {
     check(
         "scope",

@@ -58,7 +58,7 @@ impl<'a> Site<'a> {
     /// Whether `self` is a model or a relation here, if the code is a model's at all.
     pub fn is_on_model_class(self) -> bool {
         let is_scope = |site: Self| Call::through_block(site.node).is_some_and(|call| call.name.ends_with("scope"));
-        self.subject().contains('.')
+        self.subject().contains('.') && self.source.template().is_none()
             || self.subject().contains("ClassMethods#")
             || self.method().is_none() && self.outwards().skip(1).any(is_scope)
     }
