@@ -174,6 +174,14 @@ fn transaction_and_time() {
 }
 
 #[test]
+fn operand() {
+    check(
+        "operand",
+        &[("a if b && (c or d)", &["a if b", "a if b && (c)"]), ("a = b || c; d if e && (f = g); h if i(j && k)", &[])],
+    );
+}
+
+#[test]
 fn macros() {
     check(
         "macro",

@@ -14,6 +14,7 @@ pub(super) mod conditional;
 mod literal;
 mod macros;
 mod negation;
+mod operand;
 mod operator;
 mod query;
 pub(super) mod rails;
@@ -69,6 +70,7 @@ pub fn all() -> &'static [Operator] {
         time::OPERATOR,
         macros::OPERATOR,
         view::OPERATOR,
+        operand::OPERATOR,
     ]
 }
 

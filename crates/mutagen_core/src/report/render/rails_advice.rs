@@ -3,7 +3,7 @@
 use crate::report::model::MutantReport;
 
 /// An operator, words of which one is in the description, and the advice. The first row that fits is taken.
-const ADVICE: [(&str, &[&str], &str); 27] = [
+const ADVICE: [(&str, &[&str], &str); 28] = [
     ("scope", &["past its owner"], "Add a test with a record of another owner, and assert that it is left out"),
     ("scope", &["from the query"], "Add a test with a record that this scope must leave out, or put elsewhere"),
     ("scope", &["uniqueness"], "Add a test with the same value in another scope, and assert that it is valid"),
@@ -42,6 +42,7 @@ const ADVICE: [(&str, &[&str], &str); 27] = [
     ("macro", &["the recipient"], "Assert on all the recipients of this mail"),
     ("macro", &["`on:", "`:on "], "Add a test of another event, and assert that this does not apply to it"),
     ("macro", &[], "Add a test that needs this declaration, and assert on what it does"),
+    ("operand", &[], "Add a test in which this part alone decides the condition"),
     ("view", &[], "Assert that the output holds what this tag prints, in a test where it prints something"),
 ];
 
