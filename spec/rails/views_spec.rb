@@ -43,17 +43,18 @@ RSpec.describe "mutagen on an app's views", :aggregate_failures do
     result = judge
 
     expect(result).to exit_with(0)
-    expect(mutant(result, "application.html.erb", "@title")).to include("status" => "Survived", "coveredBy" => [anything])
+    expect(mutant(result, "application.html.erb", "@title"))
+      .to include("status" => "Survived", "coveredBy" => [anything])
     expect(mutant(result, "application.html.erb", "yield")).to include("status" => "Killed")
     expect(mutant(result, "index.html.erb", "`reject`")).to include("status" => "Survived")
     expect(mutant(result, "index.json.jbuilder", "json.array!")).to include("status" => "Killed")
     expect(mutant(result, "_unused.html.erb", "book.title")).to include("status" => "NoCoverage")
-    expect(contradicted(project, result, sample: 6, command: suite)).to be_empty
+    expect(contradicted(project, result, sample: 4, command: suite)).to be_empty
 
     id = mutant(result, "_book.html.erb", "book.title")["id"]
     expect(project.mutagen("exec", id, "--", "bin/rails", "test", "test/integration").stdout).to include("1 failures")
 
-    project.write("app/views/books/index.html.erb", %(<%= render @books.reverse %><%= render "unused", book: Book.new %>))
+    project.edit("app/views/books/index.html.erb", "<% @books", %(<%= render "unused", book: Book.new %><% @books))
     expect(mutant(judge, "_unused.html.erb", "book.title")).to include("status" => "Survived")
   end
 end

@@ -73,7 +73,8 @@ module MutagenWorker
         path = REALPATH.call(identifier).b
         return [path].select { @paths.key?(_1) } unless path.end_with?(".rb")
 
-        @paths.keys.select { |template| template.start_with?(path.delete_suffix("rb"), "#{path.delete_suffix(".rb")}/") }
+        stem = path.delete_suffix(".rb")
+        @paths.keys.select { |template| template.start_with?("#{stem}.", "#{stem}/") }
       end
     end
   end
