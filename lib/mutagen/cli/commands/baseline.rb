@@ -33,8 +33,10 @@ module Mutagen
           saved if saved && exact_enough?(saved) && current?(saved)
         end
 
+        # An earlier release's report lacks some of a Rails app's mutants.
         def current?(report)
-          run_of(report).fetch("settings").values_at("project", "edition") == [project.digest, Core::EDITION] &&
+          digest, edition = run_of(report).fetch("settings").values_at("project", "edition")
+          digest == project.digest && (edition == Core::EDITION || !project.rails?) &&
             selector.again(report).changed_since(report).empty?
         end
 
