@@ -21,7 +21,10 @@ module MutagenWorker
 
     # Stands before a handler.
     module Handler
-      def call(template, source = nil) = super(template, source && TemplateHook.source_for(template.identifier, source))
+      def call(template, source = nil)
+        source &&= TemplateHook.source_for(template.identifier, source) if template.respond_to?(:identifier)
+        super
+      end
     end
 
     class << self
