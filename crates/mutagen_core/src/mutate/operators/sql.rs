@@ -61,7 +61,8 @@ fn text_parts(string: &Node) -> Vec<Range<usize>> {
     match string {
         Node::Str(text) => {
             let whole = range(string);
-            vec![text.begin_l.map_or(whole.start, |quote| quote.end)..text.end_l.map_or(whole.end, |quote| quote.begin)]
+            let start = text.begin_l.map_or(whole.start, |quote| quote.end);
+            std::iter::once(start..text.end_l.map_or(whole.end, |quote| quote.begin)).collect()
         }
         Node::Dstr(text) => text.parts.iter().flat_map(text_parts).collect(),
         Node::Heredoc(text) => text.parts.iter().flat_map(text_parts).collect(),
