@@ -38,6 +38,18 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
     expect(project.exist?(".mutagen_cache.json")).to be false
   end
 
+  it "times a saved test's kill under watch, beside a plain run of its file" do
+    project = project_with(Shop::FILES)
+    better = project_with("spec.rb" => project.read("spec/shop_spec.rb").sub("(6, 0)", "(7, 1)")).path("spec.rb")
+    result = bench("watch", project.root, "--rounds", "1", "--test", "spec/shop_spec.rb", "--better", better,
+                   "--plain", "#{RbConfig.ruby} -S rspec", "--", "lib/shop.rb")
+
+    expect(result).to exit_with(0)
+    expect(row(result, "To the kill").first.to_f).to be_between(0.01, row(result, "To the end").first.to_f)
+    expect(row(result, "A plain run").last).to eq "1.00"
+    expect(project.read("spec/shop_spec.rb")).to eq Shop::FILES["spec/shop_spec.rb"]
+  end
+
   it "grows a generated project tenfold" do
     result = bench("scale", "--files", "1", "--functions", "1", "--terms", "1", "--tests", "1")
     smaller, larger = result.stdout.scan(/(\d+) mutants, (\d+) tests/).map { |counts| counts.map(&:to_i) }
