@@ -40,12 +40,21 @@ module Mutagen
     # those that the map does not have.
     def reach(tests, boot:, time_limit: nil)
       @time_limit = time_limit
-      tests = tests.select { |test| suite.files.include?(test[:path]) || !File.exist?(@project.path(test[:path])) }
-      return { lines: {}, unknown: [] } if tests.empty?
+      return { lines: {}, unknown: [] } if (tests = own(tests)).empty?
 
       planner, cache = open_planner(:reach, named_tests: tests)
       run_tests(planner, cache) if boot && planner.status[:needs_boot]
       planner.reached
+    end
+
+    # Tries just those tests on the mutants, and caches the kills. The listener hears of them.
+    def try(tests, listener:)
+      @listener = listener
+      return if (tests = own(tests)).empty?
+
+      planner, cache = open_planner(:retry, named_tests: tests)
+      run_tests(planner, cache) if planner.status[:needs_boot]
+      @progress.suspect(planner.situation[:failing])
     end
 
     # Starts the boot that the session keeps, ahead of its first use.
@@ -69,6 +78,9 @@ module Mutagen
     private
 
     def suite = @suite ||= Project::TestSuite.new(@project, @settings)
+
+    # A file that is gone may have been this suite's.
+    def own(tests) = tests.select { suite.files.include?(_1[:path]) || !File.exist?(@project.path(_1[:path])) }
 
     def open_planner(purpose, likely_files: [], named_tests: [])
       cache = CacheFiles.new(@project, @settings, suite, @progress, saves: @session&.saves)

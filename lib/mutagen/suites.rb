@@ -51,6 +51,8 @@ module Mutagen
         unknown: found.flat_map { _1[:unknown] } }
     end
 
+    def try(catalog, tests, listener:) = engine(catalog).try(tests, listener: listener)
+
     def stand_by(catalog) = engine(catalog).stand_by
 
     def trace(catalog)

@@ -67,6 +67,14 @@ module Mutagen
         @stage = ->(shown) { judged_so_far(forecast, planner.situation).then { _1 if shown } }
       end
 
+      # Its second chances can take as long as the suite, twice.
+      def suspect(failing)
+        return if failing.nil? || @has_suspected
+
+        @has_suspected = true
+        @console.note(ErrorMessages.suspect(*failing))
+      end
+
       private
 
       def note(text) = @terse || @console.note(text)
@@ -82,14 +90,6 @@ module Mutagen
           shown_at = Processes.now
           @terminal ? @console.bar(done, total, text) : @console.note(text)
         end
-      end
-
-      # Its second chances can take as long as the suite, twice.
-      def suspect(failing)
-        return if failing.nil? || @has_suspected
-
-        @has_suspected = true
-        @console.note(ErrorMessages.suspect(*failing))
       end
 
       def trace_so_far(done, tests, elapsed)

@@ -24,6 +24,14 @@ module Mutagen
             in_targets(untracked.to_h { [_1, nil] })
         end
 
+        # Takes a file's text before and after. All from the first line that differs to the last counts as changed.
+        def in_edit(path, old, new)
+          old, new = [old, new].map { _1.to_s.lines }
+          head = old.zip(new).take_while { |was, is| was == is }.size
+          tail = old.drop(head).reverse.zip(new.drop(head).reverse).take_while { |was, is| was == is }.size
+          head < new.size - tail ? { path: path, lines: [[head + 1, new.size - tail]] } : { path: path, gaps: [head] }
+        end
+
         private
 
         # It only renames, or indents.

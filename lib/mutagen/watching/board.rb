@@ -55,8 +55,8 @@ module Mutagen
         notes = @report.notes(@results.render_options).lines.grep_v(/Reused \d+ verdicts? from the cache|\A\s*\z/)
         @console.note((notes - @notes).join) if (notes - @notes).any?
         @notes |= notes
-        gone = "; #{gone} that #{gone == 1 ? "was" : "were"} missed no longer selected" if gone.positive?
-        @console.result("#{@report.totals}#{gone} (#{seconds.round(1)} s). Watching.")
+        aside = "; #{gone} that #{gone == 1 ? "was" : "were"} missed no longer selected" if gone.positive?
+        @console.result("#{@report.totals}#{aside} (#{seconds.round(1)} s). Watching.")
       end
     end
   end

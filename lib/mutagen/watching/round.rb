@@ -71,18 +71,18 @@ module Mutagen
         $VERBOSE = verbose unless verbose.nil?
       end
 
-      # A test is saved in order to kill one of these, and they need only the tests that have changed.
+      # A test is saved in order to kill one of these. The round must trace and judge much more before it gets to them.
       def retry_the_missed(saved)
-        return if @board.report.nil? || @board.missed_ids.empty? || (saved & project.test_paths).empty?
+        return if @board.report.nil? || @board.missed_ids.empty?
 
-        judge(selector.again(@board.report, ids: @board.missed_ids), saved)
+        tests = (saved & project.test_paths).map { Project::NamedTests.in_edit(_1, *@session.saves.versions(_1)) }
+        return if tests.empty?
+
+        missed = selector.again(@board.report, ids: @board.missed_ids)
+        in_time { suites.try(missed, tests, listener: @board) }
       end
 
-      def judge(catalog, likely_files = selector.changed_tests)
-        return catalog.report unless catalog.pending?
-
-        in_time { suites.run(catalog, likely_files: likely_files, started: @started, listener: @board) }
-      end
+      def judge(catalog) = in_time { super(catalog, @board) }
 
       def reach(...) = in_time { super(...) }
 

@@ -33,15 +33,19 @@ module Mutagen
         @began = Time.now
         @first_at = @overtaken = nil
         @seen = []
-        @digests = code.to_h { |path| [path, digest(path)] }
+        @earlier = @texts || {}
+        @texts = code.to_h { |path| [path, text(path)] }
       end
+
+      # One of those files as the last round began, and as this one did.
+      def versions(path) = [@earlier[path], @texts[path]]
 
       # Whether the user has saved some of that code since the round began.
       def overtaken?
         @turn.synchronize do
           theirs = listen.reject { |path| @own.call(@project.path(path)) }
           @first_at ||= Time.now - DELAY_SECONDS if theirs.any?
-          @overtaken ||= theirs.any? { |path| @digests.key?(path) && differs?(path) }
+          @overtaken ||= theirs.any? { |path| @texts.key?(path) && differs?(path) }
         end
       end
 
@@ -66,7 +70,7 @@ module Mutagen
 
       # What tests have written is put back with its old time, or removed.
       def during_the_round
-        code, others = @seen.partition { |path| @digests.key?(path) }
+        code, others = @seen.partition { |path| @texts.key?(path) }
         code.select! { |path| differs?(path) }
         others.select! { |path| modified_at(path)&.>=(@began - DELAY_SECONDS) }
         @echoes = code.any? || @overtaken ? 0 : @echoes + 1
@@ -85,14 +89,14 @@ module Mutagen
       def listen = @folders.changes.select { |path| matters?(path) }.tap { |paths| @seen |= paths }
 
       def matters?(path)
-        @digests.key?(path) || !(path.match?(OF_EDITORS) || path.b.match?(MutagenWorker::Changes::NOT_STATE) ||
+        @texts.key?(path) || !(path.match?(OF_EDITORS) || path.b.match?(MutagenWorker::Changes::NOT_STATE) ||
                                  path.start_with?(@cache) || @files.left_out?(path))
       end
 
-      def differs?(path) = digest(path) != @digests[path]
+      def differs?(path) = text(path) != @texts[path]
 
-      def digest(path)
-        Core.digest([File.binread(@project.path(path))])
+      def text(path)
+        File.binread(@project.path(path))
       rescue SystemCallError
         nil
       end

@@ -23,6 +23,8 @@ module MutagenWorker
     end
 
     attr_reader :app, :framework, :sources, :manifest, :observer, :randomness
+    # Where the threads were started that did not come along from a standby.
+    attr_accessor :lost_threads
 
     def initialize(scratch)
       @scratch = scratch

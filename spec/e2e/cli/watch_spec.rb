@@ -52,13 +52,27 @@ RSpec.describe "mutagen watch", :aggregate_failures do
     expect(watch("lib").round).to include("lib/shop.rb:7:11: Survived", "lib/rates.rb:1:10: Survived", "5 mutants")
 
     save_by_renaming("spec/shop_spec.rb", "discounted(6, 0)).to eq(6)", "discounted(6, RATE)).to eq(2)")
-    expect(@watcher.round.lines)
-      .to match [start_with("Killed  lib/shop.rb:7:11"), start_with("Killed  lib/rates.rb:1:10"),
-                 start_with("5 mutants: 4 killed, 1 not covered")]
+    expect(@watcher.round.lines.sort)
+      .to match [start_with("5 mutants: 4 killed, 1 not covered ("), start_with("Killed  lib/rates.rb:1:10"),
+                 start_with("Killed  lib/shop.rb:7:11")]
     save_by_renaming("lib/tax.rb", "net + tax", "net + tax + 0")
     expect(@watcher.round.lines).to match [start_with("lib/tax.rb:2:40: Survived"), start_with("6 mutants")]
     expect(boots).to eq 1
     expect(by_place(@watcher.report)).to eq uncached_verdicts("lib")
+  end
+
+  it "shows what an edited test kills, or that it fails, before it runs the others of its file" do
+    hold_a_test
+    outside.write("release", "")
+    watch("lib/shop.rb").round
+    outside.delete("release")
+    project.edit("spec/held_spec.rb", "  it ", "  it('ships') { expect(Shop.shipping(1, 2)).to eq(4) }\n  it ")
+    eventually("the failure") { @watcher.command.stderr.include?("held ships (spec/held_spec.rb:3) failed") }
+
+    project.edit("spec/held_spec.rb", "eq(4)", "eq(3)")
+    eventually("the kill") { @watcher.command.stdout.match?(%r{^Killed  lib/shop.rb:11:12 .* by spec/held_spec.rb:3$}) }
+    outside.write("release", "")
+    expect(@watcher.round).to include("3 mutants: 2 killed, 1 survived")
   end
 
   it "boots again when what the boot read has changed, and follows the configuration and new files" do

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::run::Run;
 use crate::digest::Digest;
 use crate::model::findings::{Findings, Status};
+use crate::plan::trace::tracing::Tracing;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Situation {
@@ -14,7 +15,7 @@ pub struct Situation {
     /// While judging: the mutants that this round has yet to finish with, and how long that should take.
     pub waiting: usize,
     pub seconds_left: f64,
-    /// While tracing: the name, the place and the failure of a test that is getting a second chance.
+    /// The name, the place and the failure of a test that failed unmutated, and will get a second chance.
     pub failing: Option<(String, String, String)>,
 }
 
@@ -24,6 +25,12 @@ impl Run {
         let verdict =
             |index: usize| Some((self.codebase.mutants[index].id.clone(), self.judgements[index].as_ref()?.status));
         self.news.drain(..).filter_map(verdict).collect()
+    }
+
+    pub(super) fn first_failure(&self, tracing: &Tracing) -> Option<(String, String, String)> {
+        let (&test, failure) = tracing.failing().first_key_value()?;
+        let test = &self.trace.test(test).test;
+        Some((test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone()))
     }
 
     /// Only these mutants' verdicts, and the tests that those name.

@@ -124,7 +124,7 @@ impl Run {
         let test = self.trace.test(test);
         match self.round {
             Round::Complete => true,
-            _ if self.settings.purpose == Purpose::Reach => self.named_tests.has(test),
+            _ if self.settings.runs_only_named_tests() => self.named_tests.has(test),
             _ => test.files.iter().any(|file| self.likely_files.contains(file)),
         }
     }
@@ -153,7 +153,11 @@ impl Run {
                 self.trace.traced.remove(&test);
                 self.trace.tests[test as usize].stale = true;
             }
-            self.cache.set_may_be_red(!failing.is_empty() && !self.settings.ignore_failing);
+            let was_red = self.cache.may_be_red() && self.settings.purpose == Purpose::Retry;
+            self.cache.set_may_be_red(was_red || (!failing.is_empty() && !self.settings.ignore_failing));
+            if self.settings.purpose == Purpose::Retry {
+                self.failing_named_test = self.first_failure(tracing);
+            }
             return Ok(());
         }
         if !failing.is_empty() && (!self.settings.ignore_failing || failing.len() == self.trace.tests.len()) {

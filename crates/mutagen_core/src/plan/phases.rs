@@ -3,7 +3,7 @@
 use super::news::Situation;
 use super::run::Run;
 use super::scheduler::{Answer, Scheduler, Work};
-use super::settings::RunSettings;
+use super::settings::{Purpose, RunSettings};
 use crate::cache::verdicts::Cache;
 use crate::model::codebase::Codebase;
 use crate::model::test_map::TestMap;
@@ -128,16 +128,12 @@ impl Planner {
 
     /// `now` is in seconds, on any one clock.
     pub fn situation(&mut self, now: f64) -> Situation {
-        let mut situation = Situation { counts: self.run.status().counts, ..Situation::default() };
-        let (mut context, _) = self.run.parts();
+        let (counts, failing) = (self.run.status().counts, self.run.failing_named_test.clone());
+        let mut situation = Situation { counts, failing, ..Situation::default() };
         match &self.phase {
-            Phase::Tracing(tracing) => {
-                situation.failing = tracing.failing().first_key_value().map(|(&test, failure)| {
-                    let test = &context.trace.test(test).test;
-                    (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
-                });
-            }
+            Phase::Tracing(tracing) => situation.failing = self.run.first_failure(tracing),
             Phase::Judging | Phase::Rejudging => {
+                let (mut context, _) = self.run.parts();
                 situation.waiting = self.judging.waiting();
                 situation.seconds_left = self.judging.seconds_left(&mut context, now, self.scheduler.jobs);
             }
@@ -215,6 +211,9 @@ impl Planner {
     }
 
     fn next_round(&mut self) -> Phase {
+        if self.run.settings.purpose == Purpose::Retry {
+            return Phase::Done;
+        }
         self.run.round = Round::Complete;
         Phase::Start
     }

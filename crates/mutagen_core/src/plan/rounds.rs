@@ -27,6 +27,10 @@ impl Run {
         let waiting: Vec<&PlannedMutant> =
             mutants.filter(|(_, judgement)| judgement.is_none()).map(|it| it.0).collect();
         let settings = &self.settings;
+        if settings.purpose == Purpose::Retry {
+            (self.round, self.likely_files) = (Round::KillFirst, self.named_tests.files());
+            return;
+        }
         let needs_all = settings.by_command || settings.matrix || !settings.coverage || self.cache.may_be_red();
         if needs_all || settings.purpose == Purpose::Trace {
             return;

@@ -34,6 +34,8 @@ pub struct Run {
     /// The mutants whose judgements nobody has been told of.
     pub(super) news: Vec<usize>,
     pub(super) named_tests: NamedTests,
+    /// Its name, its place and its failure.
+    pub(super) failing_named_test: Option<(String, String, String)>,
     /// Forking changes how this project behaves.
     pub(super) fresh_only: bool,
     pub(super) round: Round,
@@ -67,6 +69,7 @@ impl Run {
             reused: judgements.iter().flatten().count(),
             news: (0..judgements.len()).collect(),
             named_tests: NamedTests::new(&settings.named_tests, &codebase, &map),
+            failing_named_test: None,
             judgements,
             stats: Stats::default(),
             round: Round::Complete,
@@ -97,6 +100,10 @@ impl Run {
     fn needs_boot(&self) -> bool {
         if self.settings.purpose == Purpose::Reach {
             return !self.settings.by_command && !self.named_tests.unmapped_files().is_empty();
+        }
+        if self.settings.purpose == Purpose::Retry {
+            let needs_all = self.settings.by_command || self.settings.matrix || !self.settings.coverage;
+            return !needs_all && !self.is_judged() && !self.named_tests.files().is_empty();
         }
         // After any change the tests must be seen to pass, even if every verdict still stands.
         self.reused < self.judgements.len()

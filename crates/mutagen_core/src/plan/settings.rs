@@ -30,6 +30,8 @@ pub enum Purpose {
     Rerun,
     /// There are no mutants. The named tests are traced, unless the map has them.
     Reach,
+    /// The mutants face only the named tests, and those that these do not kill stay unjudged.
+    Retry,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -63,6 +65,10 @@ impl RunSettings {
     /// A survivor need face only the likely tests.
     pub fn is_quick(&self) -> bool {
         self.purpose == Purpose::Rerun || (self.quick && self.purpose == Purpose::Run)
+    }
+
+    pub fn runs_only_named_tests(&self) -> bool {
+        matches!(self.purpose, Purpose::Reach | Purpose::Retry)
     }
 
     pub fn faces_all_tests(&self, tests: usize) -> bool {

@@ -54,7 +54,7 @@ module MutagenWorker
       @program.record_setup
       @program.observer.record_symbols(journal)
       @program.record_first_boot
-      @channel.reply(threads: Threads.origins, loaded: own_code)
+      @channel.reply(threads: Threads.origins | @program.lost_threads.to_a, loaded: own_code)
     end
 
     def own_code

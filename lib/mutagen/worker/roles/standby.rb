@@ -64,8 +64,16 @@ module MutagenWorker
 
     def report
       uses = Uses.drain.each { |name| Uses.note(name) }
-      unfit = ("starts a thread" if Threads.origins.any?) || ("opens a socket" if (sockets - @inherited_sockets).any?)
-      @channel.reply(uses: uses.map(&:b), passed: @passed, opening: @opening, unfit: unfit)
+      @program.lost_threads = Threads.origins
+      @channel.reply(uses: uses.map(&:b), passed: @passed, opening: @opening, unfit: obstacle)
+    end
+
+    # A library's thread, such as the debugger's in any Rails app, is for the planner to judge, as after any boot.
+    def obstacle
+      own = @program.lost_threads.grep_v(%r{/gems/}).any? { |origin| origin.start_with?("#{@program.root}/") }
+      return "starts a thread" if own || Thread.current != Thread.main
+
+      "opens a socket" if (sockets - @inherited_sockets).any?
     end
 
     def sockets = Dir.children("/dev/fd").select { |number| File.socket?("/dev/fd/#{number}") }

@@ -62,6 +62,11 @@ impl NamedTests {
         }))
     }
 
+    pub fn files(&self) -> BTreeSet<String> {
+        let chosen = self.0.iter().filter(|file| file.scopes.as_ref().is_some_and(|scopes| !scopes.is_empty()));
+        chosen.map(|file| file.choice.path.clone()).collect()
+    }
+
     /// Those that must be traced before the map can say.
     pub fn unmapped_files(&self) -> BTreeSet<String> {
         let is_known = |file: &NamedFile| !file.earlier.is_empty() && file.earlier.iter().all(|test| !test.stale);

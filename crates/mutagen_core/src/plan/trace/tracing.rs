@@ -9,7 +9,7 @@ use super::repeats::{REPEAT_SECONDS, Repeats};
 use crate::model::trace::{TestId, Trace};
 use crate::plan::outcome::Stop;
 use crate::plan::scheduler::{TaskResult, Work};
-use crate::plan::settings::{MOST_TESTS_FOR_ALL, RunSettings};
+use crate::plan::settings::{MOST_TESTS_FOR_ALL, Purpose, RunSettings};
 use crate::plan::test_health::TestHealth;
 use crate::protocol::journal::Journal;
 use crate::protocol::task::{Deadline, Ending, Host, Isolation, Task, TraceOptions};
@@ -171,6 +171,8 @@ impl Tracing {
         let is_small =
             !self.is_first_round && trace.tests.len() <= MOST_TESTS_FOR_ALL && known_seconds < CHEAP_SUITE_SECONDS;
         let repeat_seconds = match self.stage {
+            // Another process would have to load again all that these few tests need.
+            Stage::Pieces if settings.purpose == Purpose::Retry => f64::MAX,
             Stage::Pieces if settings.repeats_tests() && is_small => REPEAT_SECONDS,
             Stage::Repeats => f64::MAX,
             _ => 0.0,
