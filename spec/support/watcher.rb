@@ -15,7 +15,7 @@ class Watcher
 
   # What it prints from the last call to the end of a round, or of one whose output includes the text.
   def round(including = "")
-    1200.times do
+    3600.times do
       news = command.stdout[@read..]
       return news.tap { @read += news.size } if news.partition(including).last.match?(ROUND_END)
       break unless command.running?

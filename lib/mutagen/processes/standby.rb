@@ -30,20 +30,14 @@ module Mutagen
       # Returns what it has found (see MutagenWorker::Standby), or nil if it failed. An ordinary boot will say why.
       def start(launcher, within:)
         stop
-        started = Processes.now
-        channel = Channel.new(@home.path(@home.fresh_name("channel")))
-        found = launcher.launch(channel, "standby", within: within).await(within: within)
-        adopt(launcher, channel, Processes.now - started) unless found[:unfit]
-        found
-      rescue Channel::Broken
-        nil
-      ensure
-        discard(channel) unless channel.equal?(@channel)
+        found = try(launcher, within)
+        found = try(launcher, within) if found&.fetch(:stop)
+        found && found[:stop] ? found.merge(unfit: "cannot be paused between files") : found
       end
 
       # Whether a worker with that role will greet on the channel.
       def fork(channel, role, log:, within:)
-        @turn.synchronize { alive? && ask({ role: role, channel: channel.path, log: log }, within) }
+        @turn.synchronize { alive? && ask({ role: role, channel: channel.path, log: log, tmpdir: @home.root }, within) }
       end
 
       def close
@@ -52,6 +46,20 @@ module Mutagen
       end
 
       private
+
+      # One that has gone too far names the file before which the next is to stop.
+      def try(launcher, within)
+        started = Processes.now
+        channel = Channel.new(@home.path(@home.fresh_name("channel")))
+        found = launcher.launch(channel, "standby", within: within).ask({ stop: @stop }, within: within)
+        @stop = found[:stop] || @stop
+        adopt(launcher, channel, Processes.now - started) unless found[:unfit] || found[:stop]
+        found
+      rescue Channel::Broken
+        nil
+      ensure
+        discard(channel) unless channel.equal?(@channel)
+      end
 
       def adopt(launcher, channel, seconds)
         @reaper.watch(channel.pid)

@@ -23,7 +23,8 @@ module Mutagen
         changes = @found && changes_since(conditions, manifest[:sources])
         return if changes&.empty? && (@found[:unfit] || standby.alive?)
 
-        @console.note("Booting again: #{changes.first(3).join(", ")} changed.") if changes&.any?
+        why = changes&.any? ? "#{changes.first(3).join(", ")} changed" : "the process that was kept has died"
+        @console.note("Booting again: #{why}.") if changes
         @inputs = Project::Inputs.new(project, [settings.cache_path, *settings.own_files])
         start(launcher, settings.boot_timeout, conditions, manifest[:sources])
       end
@@ -41,7 +42,7 @@ module Mutagen
         @passed = sources.slice(*found[:passed])
         @uses = found[:uses].map { |name| name.dup.force_encoding(Encoding::UTF_8).scrub }
         @inputs.digests_of(@uses)
-        @console.note("The boot #{found[:unfit]}, which a fork cannot share. Each round boots afresh.") if found[:unfit]
+        @console.note("The boot #{found[:unfit]}, so each round boots afresh.") if found[:unfit]
         @found = found
       end
 

@@ -4,6 +4,9 @@ module Mutagen
   module Watching
     # One run of `mutagen watch`. It reads the configuration and the project afresh, as any command does.
     class Round < CLI::Commands::Command
+      # Warming a job up takes longer than trying a test on so many.
+      MISSES_PER_JOB = 8
+
       # `saved` are the paths that led to it, or nil for the first. Gives a status if a signal ended it.
       def call(session, board, saved)
         @session = session
@@ -78,11 +81,15 @@ module Mutagen
         tests = (saved & project.test_paths).map { Project::NamedTests.in_edit(_1, *@session.saves.versions(_1)) }
         return if tests.empty?
 
-        missed = selector.again(@board.report, ids: @board.missed_ids)
-        in_time { suites.try(missed, tests, listener: @board) }
+        in_time { try(selector.again(@board.report, ids: @board.missed_ids), tests) }
       end
 
-      def judge(catalog) = in_time { super(catalog, @board) }
+      def try(missed, tests)
+        jobs = missed.ids.size.fdiv(MISSES_PER_JOB).ceil.clamp(1, settings.jobs)
+        suites(settings.with(jobs: jobs)).try(missed, tests, listener: @board)
+      end
+
+      def judge(catalog, listener = @board) = in_time { super(catalog, listener) }
 
       def reach(...) = in_time { super(...) }
 

@@ -17,8 +17,8 @@ module MutagenWorker
     NAME_LIKE = %r{\A(?:[A-Za-z_\x80-\xff][\w\x80-\xff]*[?!=]?|\[\]=?|[-+*/%&|^<>=!~`]{1,3}@?)\z}n
 
     attr_reader :changes
-    # Called with the real path of a source or a test file, before Ruby reads it.
-    attr_writer :before_code
+    # Called with the real path of each file before Ruby reads it, and with whether it is a source or a test file.
+    attr_writer :before_load
 
     # A spawned Ruby is told its parent's `home`, as a test may give it another.
     def initialize(manifest, scratch, sources, home: ENV.fetch("HOME", "").b.chomp("/"))
@@ -74,7 +74,7 @@ module MutagenWorker
     end
 
     def loading(path)
-      @before_code.call(path) if @before_code && @places.code?(path)
+      @before_load&.call(path, @places.code?(path))
       @writes.watch_gzip
       @places.source?(path) ? Uses.note("loaded:#{@places.spell(path)}") : @files.loaded(path)
     end

@@ -10,6 +10,10 @@ module MutagenWorker
   # becomes a boot or a loader, and goes on with the code as it then is.
   class Standby
     ROLES = { "boot" => Boot, "loader" => Loader }.freeze
+    FILE_FRAMES = ["<top (required)>", "<main>", "<compiled>"].freeze
+    # The configuration and the test helpers, which are loaded by name.
+    NEVER_AUTOLOADED = %r{\A(?:.*/)?config/|\A(?:spec|test)/[^/]+\z}n
+    WORKER = File.expand_path("..", __dir__)
 
     def initialize(program, channel)
       @program = program
@@ -20,9 +24,10 @@ module MutagenWorker
 
     def run
       Process.setproctitle("mutagen standby")
+      @stop = @channel.receive[:stop]
       @inherited_sockets = sockets
       @program.skip_nothing
-      @program.observer.before_code = method(:reach)
+      @program.observer.before_load = method(:reach)
       Effects.listener = method(:wait)
       @program.boot
       wait
@@ -35,7 +40,9 @@ module MutagenWorker
 
     # A source with no probe, such as a gem's version.rb, is the same in every run. Ruby has not yet read the file, so
     # a test file's own `require`s will find that they have been done.
-    def reach(path)
+    def reach(path, is_code)
+      return path == @stop && wait unless is_code
+
       text = @program.manifest[:sources][path]
       return @passed << path if text && !text.b.include?("MutagenWorker")
 
@@ -50,11 +57,11 @@ module MutagenWorker
     def wait
       return if @role
 
-      @program.observer.before_code = Effects.listener = nil
+      @program.observer.before_load = Effects.listener = nil
       report
       while (command = @channel.receive)
-        pid = @forker.branch(command[:role].join(" "))
-        return take_role(**command).tap { yield if block_given? } unless pid
+        pid = branch(**command)
+        return block_given? ? yield : nil unless pid
 
         Process.detach(pid)
         @channel.reply(ready: true)
@@ -65,7 +72,18 @@ module MutagenWorker
     def report
       uses = Uses.drain.each { |name| Uses.note(name) }
       @program.lost_threads = Threads.origins
-      @channel.reply(uses: uses.map(&:b), passed: @passed, opening: @opening, unfit: obstacle)
+      @channel.reply(uses: uses.map(&:b), passed: @passed, opening: @opening, unfit: obstacle, stop: outer_file)
+    end
+
+    # A fork forgets the constants of an autoload that is under way, and nothing tells an autoload from a `require`. So
+    # a standby that is in the middle of such a file gives way to one that stops before it.
+    def outer_file
+      files = caller_locations.reverse.select { FILE_FRAMES.include?(_1.label) }.filter_map { _1.absolute_path&.b }
+      root = "#{@program.root}/".b
+      files.find do |file|
+        @program.sources.asked_for.value?(file) && !file.start_with?(WORKER.b) && file != @opening&.first &&
+          !(file.start_with?(root) && file.delete_prefix(root).match?(NEVER_AUTOLOADED))
+      end
     end
 
     # A library's thread, such as the debugger's in any Rails app, is for the planner to judge, as after any boot.
@@ -78,7 +96,17 @@ module MutagenWorker
 
     def sockets = Dir.children("/dev/fd").select { |number| File.socket?("/dev/fd/#{number}") }
 
-    def take_role(role:, channel:, log:)
+    # A gem's hook for forks may make a temporary file, which must last as long as this process.
+    def branch(role:, channel:, log:, tmpdir:)
+      of_the_run = ENV.fetch("TMPDIR", nil)
+      ENV["TMPDIR"] = tmpdir
+      pid = @forker.branch(role.join(" "))
+      ENV["TMPDIR"] = of_the_run
+      take_role(role, channel, log) unless pid
+      pid
+    end
+
+    def take_role(role, channel, log)
       name, *slot = role
       [STDOUT, STDERR].each { |stream| stream.reopen(log, "a").sync = true } if log # rubocop:disable Style/GlobalStdStream
       @role = ROLES.fetch(name).new(@program, Channel.new(channel), *slot.map(&:to_i))
