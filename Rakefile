@@ -2,19 +2,13 @@
 
 require "rbconfig"
 require "rubygems/package"
-
-abi = RUBY_VERSION[/\d+\.\d+/]
-library = "lib/mutagen/#{abi}/mutagen_ruby.#{RbConfig::CONFIG["DLEXT"]}"
+require_relative "rakelib/target_ruby"
 
 desc "Build the extension into lib/ (MUTAGEN_PROFILE=dev builds it unoptimised)"
 task :compile do
   # Bindings depend on the Ruby. The system's shares its build with plain cargo commands.
-  target = RbConfig::CONFIG["prefix"] == "/usr" ? "target" : "target/ruby-#{abi}"
-  environment = { "CARGO_TARGET_DIR" => File.expand_path(ENV.fetch("CARGO_TARGET_DIR", target)) }
-  build = "tmp/extension/#{abi}"
-  mkdir_p build, verbose: false
-  system(environment, RbConfig.ruby, File.expand_path("ext/mutagen_ruby/extconf.rb"), chdir: build) or abort
-  system(ENV.fetch("MAKE", "make"), "install", "sitearchdir=#{File.expand_path("lib")}", chdir: build) or abort
+  ruby = TargetRuby.current
+  ruby.compile(RbConfig::CONFIG["prefix"] == "/usr" ? "target" : "target/ruby-#{ruby.version}")
 end
 
 def package(spec)
@@ -27,13 +21,18 @@ task :build do
   package(Gem::Specification.load("mutagen.gemspec"))
 end
 
-desc "Build a gem for this platform and Ruby into pkg/; installing it needs no Rust"
-task "build:platform" => :compile do
+desc "Build a gem for this platform and all its Rubies, or those in RUBIES, into pkg/; installing it needs no Rust"
+task "build:platform" do
+  rubies = TargetRuby.all
+  puts "Building for Ruby #{rubies.map(&:version).join(", ")}"
+  # In one folder, only the bindings are built again for each.
+  rubies.each { |ruby| ruby.compile("target/platform") }
   spec = Gem::Specification.load("mutagen.gemspec").dup
-  spec.platform = Gem::Platform::CURRENT
-  spec.required_ruby_version = "~> #{abi}.0"
+  # With its version, a gem for macOS would serve only that release.
+  spec.platform = Gem::Platform.local.to_s.sub(/darwin-\d+\z/, "darwin")
+  spec.required_ruby_version = [">= #{rubies.first.version}", "< #{rubies.last.version.succ}.dev"]
   spec.extensions = []
-  spec.files = spec.files.grep_v(%r{\A(Cargo\.|crates/|ext/)}) + [library]
+  spec.files = spec.files.grep_v(%r{\A(Cargo\.|crates/|ext/)}) + rubies.map(&:library)
   package(spec)
 end
 

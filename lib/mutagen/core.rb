@@ -15,7 +15,8 @@ module Mutagen
     LIBRARY = File.exist?(beside) ? beside : $LOAD_PATH.resolve_feature_path("mutagen/#{library}")&.last
     unless LIBRARY
       raise InternalError, "the extension is not built for Ruby #{abi}. " \
-                           "Run `rake compile` in a checkout, or `gem pristine mutagen` for an installed gem."
+                           "Run `rake compile` in a checkout, or `gem pristine mutagen` for an installed gem. " \
+                           "If that is a platform gem, install the source gem instead."
     end
 
     require LIBRARY

@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
-# These compile the extension three times, so they are not named as specs. `rake spec:install` runs them.
+require_relative "../../rakelib/target_ruby"
+
+# These compile the extension several times, so they are not named as specs. `rake spec:install` runs them.
 RSpec.describe "an installed Mutagen" do # rubocop:disable Metrics/BlockLength
   include Shop
 
@@ -56,10 +58,14 @@ RSpec.describe "an installed Mutagen" do # rubocop:disable Metrics/BlockLength
     expect_it_to_work("-S", "bundle", "exec", "mutagen")
   end
 
-  it "runs from the platform gem with no Rust on the PATH" do
+  it "runs from the platform gem with no Rust on the PATH, in every Ruby" do
     folders = ENV.fetch("PATH").split(File::PATH_SEPARATOR).reject { |folder| File.exist?("#{folder}/cargo") }
     path = { "PATH" => folders.join(File::PATH_SEPARATOR) }
     install("build:platform", **path)
     expect_it_to_work("#{home}/bin/mutagen", **path)
+    TargetRuby.all.each do |ruby|
+      result = project.run(ruby.program, "#{home}/bin/mutagen", "list", "--format", "json", env: { "GEM_HOME" => home })
+      expect(by_place(JSON.parse(result.stdout)).keys).to eq Shop::VERDICTS.keys
+    end
   end
 end
