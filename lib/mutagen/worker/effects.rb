@@ -2,7 +2,7 @@
 
 module MutagenWorker
   # Says that the project is about to do what outlasts its process, or belongs to one run: write a file, start a
-  # program, or choose a database. A standby goes no further.
+  # program, choose a database or compile a view. A standby goes no further.
   module Effects
     class << self
       attr_writer :listener

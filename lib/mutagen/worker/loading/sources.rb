@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "../effects"
 require_relative "load_hook"
 require_relative "precompiled"
 require_relative "template_hook"
@@ -57,6 +58,7 @@ module MutagenWorker
 
     # Compiling a template is what loading is to a file: an edit that is spliced must be there by then.
     def template_for(path)
+      Effects.coming
       @loaded << path
       @before_load&.call(path)
       spliced(path) || @instrumented[path]
