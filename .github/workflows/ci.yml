@@ -41,6 +41,7 @@ jobs:
           ruby-version: "3.4"
       - run: sudo apt-get update && sudo apt-get install -y libclang-dev libpq-dev postgresql libmariadb-dev mariadb-server
       - run: gem install --no-document rails --version "~> 8.1.0"
-      - run: gem install --no-document --conservative bootsnap factory_bot_rails jbuilder mysql2 pg rspec rspec-rails sqlite3
+      - run: gem install --no-document --conservative bootsnap combustion factory_bot_rails jbuilder
+      - run: gem install --no-document --conservative mysql2 pg rspec rspec-rails sqlite3
       - run: MUTAGEN_PROFILE=dev rake compile
       - run: bin/specs spec/rails

@@ -41,6 +41,13 @@ RSpec.describe Mutagen::Project do
     expect(shop.test_paths).to eq(%w[spec/f.rb test/a_test.rb])
   end
 
+  it "takes a Rails app's tests from DEFAULT_TEST" do
+    shop = project(*%w[config/environment.rb test/a_test.rb packs/b/test/b_test.rb packs/c/test/c_test.rb])
+    choice = { "DEFAULT_TEST" => "{test,packs}/**/*_test.rb", "DEFAULT_TEST_EXCLUDE" => "packs/c/**/*" }
+    expect(with_environment(choice) { described_class::TestSuite.new(shop, Mutagen::Settings.new).files })
+      .to eq(%w[packs/b/test/b_test.rb test/a_test.rb])
+  end
+
   it "takes the Gemfile that Bundler would, unless it is for tools or is Mutagen's" do
     gemfile = lambda do |shop, chosen|
       with_environment("BUNDLE_GEMFILE" => chosen) { shop.gemfile&.delete_prefix("#{shop.root}/") }

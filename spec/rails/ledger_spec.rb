@@ -60,6 +60,18 @@ RSpec.describe "mutagen run in an RSpec app with factories and PostgreSQL", :agg
     command&.stop
   end
 
+  it "stops, and removes its databases, when the suite stops passing for good" do
+    outside = project_with({})
+    project.write("spec/outage_spec.rb", <<~RUBY)
+      MutagenWorker.before_mutant { File.write(#{outside.path("tasks").dump}, ".", mode: "a") }
+      RSpec.configure { _1.before { raise "refused" if File.size?(#{outside.path("tasks").dump}).to_i > 6 } }
+    RUBY
+    result = project.mutagen("run", "app/models/entry.rb", "--jobs", 2, env: ledger_environment(name))
+
+    expect(result).to exit_with(3).and have_attributes(stderr: including("stopped passing", "refused"))
+    expect(postgres.databases(name)).to eq([name])
+  end
+
   it "leaves no database or session behind after SIGKILL in the middle of a query" do
     project.write("spec/slow_spec.rb", <<~RUBY)
       RSpec.describe("A report") { it("is slow") { Account.connection.execute("SELECT pg_sleep(600)") } }

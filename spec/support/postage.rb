@@ -12,7 +12,10 @@ module Postage
     "#{head}\nclass #{name}Test < Minitest::Test\n  def test_it = #{body}\nend\n"
   end
 
-  def judge(project, *flags, **options) = project.mutagen("run", "--operator", "comparison", *flags, **options)
+  # CI gives each Ruby another job count.
+  def judge(project, *flags, **options)
+    project.mutagen("run", "--operator", "comparison", "--jobs", Hazard::JOBS.last, *flags, **options)
+  end
 
   def edge(result) = mutant("grams > 20", "grams >= 20", result)
 end

@@ -23,10 +23,7 @@ module Mutagen
       end
 
       # For Process.spawn.
-      def spawn_options
-        may_mark = defined?(Process::RLIMIT_RTTIME) && Process.getrlimit(:RTTIME).last == Process::RLIM_INFINITY
-        { pgroup: true, **(may_mark ? { rlimit_rttime: [@limit, Process::RLIM_INFINITY] } : {}) }
-      end
+      def spawn_options = { pgroup: true, **(may_mark? ? { rlimit_rttime: [@limit, Process::RLIM_INFINITY] } : {}) }
 
       def watch(group) = tell("watch", group)
 
@@ -46,6 +43,15 @@ module Mutagen
       end
 
       private
+
+      # Some sandboxes let it be read, but not set.
+      def may_mark?
+        return false unless defined?(Process::RLIMIT_RTTIME)
+
+        Process.getrlimit(:RTTIME).tap { |limits| Process.setrlimit(:RTTIME, *limits) }.last == Process::RLIM_INFINITY
+      rescue SystemCallError
+        false
+      end
 
       def tell(what, pid)
         @orders.write("#{what} #{pid}\n")

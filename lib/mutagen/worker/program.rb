@@ -83,9 +83,9 @@ module MutagenWorker
       @boot_rubies = SharedState.rubies
     end
 
-    # For a slot. Active Record's databases are each job's own.
+    # For a slot. A boot that owns databases stays alive, and would keep its server's port from a fresh process.
     def shared_state
-      Uses.pause { @boot_rubies | SharedState.rubies | (manifest[:databases] ? [] : SharedState.databases) }
+      manifest[:databases] ? [] : Uses.pause { @boot_rubies | SharedState.rubies | SharedState.databases }
     end
 
     # Runs the block between the suite's before and after hooks, on the slot's databases.

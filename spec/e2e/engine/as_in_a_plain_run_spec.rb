@@ -81,7 +81,7 @@ RSpec.describe "What tests could tell Mutagen by", :aggregate_failures do
       project = project_with(".mutagen.yml" => ("boot_timeout: 3" if example.include?("sleep")).to_s,
                              "lib/sum.rb" => "def sum = 1 + 2\n",
                              "spec/sum_spec.rb" => "require 'sum'\nRSpec.describe('sum') { #{example} }\n")
-      result = project.mutagen("run", "--jobs", 1, "--operator", "arithmetic")
+      result = project.mutagen("run", "--jobs", Hazard::JOBS.last, "--operator", "arithmetic")
 
       expect(result).to exit_with(status).and have_attributes(output: including(words))
       expect(result.output).not_to include("Fix the suite")

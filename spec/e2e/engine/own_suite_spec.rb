@@ -113,13 +113,17 @@ RSpec.describe "Taking the suite from what the project itself runs", :aggregate_
   end
 
   it "names features and loaded code that it leaves out, and `init` includes that code" do
-    project = postage("features/send.feature" => "Feature: Sending\n", "packs/stamps/lib/stamp.rb" => "CENTS = 5\n",
-                      "test/rough_test.rb" => "require './packs/stamps/lib/stamp'\n#{minitest("Rough", "pass")}")
+    files = %w[components/scales/lib/scale.rb engines/desk/app/clerk.rb packs/stamps/lib/stamp.rb]
+    requires = files.map { "require './#{_1}'\n" }.join
+    project = postage(**files.each_with_index.to_h { |file, index| [file, "CENTS#{index} = 5\n"] },
+                      "features/send.feature" => "Feature: Sending\n",
+                      "test/rough_test.rb" => requires + minitest("Rough", "pass"))
     expect(judge(project).stdout.split.join(" "))
-      .to include("left out: features/send.feature", "not mutated: packs/stamps/lib")
+      .to include("left out: features/send.feature", "--test-command 'rake test && cucumber'",
+                  "not mutated: components/scales/lib", "engines/desk/app", "packs/stamps/lib")
 
     project.mutagen("init")
-    expect(project.mutagen("list").stdout).to include "packs/stamps/lib/stamp.rb"
+    expect(project.mutagen("list").stdout).to include(*files)
   end
 
   it "runs in the bundle of a folder above" do

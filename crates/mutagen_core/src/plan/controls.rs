@@ -32,6 +32,8 @@ pub struct Controls {
     passes: HashMap<(Host, Digest), (f64, f64)>,
     kinds: HashSet<Digest>,
     traced: HashSet<Digest>,
+    /// What each trace's task passed before any failure.
+    traced_sequences: Vec<(Host, Vec<TestId>)>,
     /// One test that has passed lately, first in its process.
     pub latest: Option<KnownGood>,
 }
@@ -55,6 +57,7 @@ impl Controls {
 
     pub fn passed_in_trace(&mut self, host: Host, sequence: &[TestId]) {
         self.traced.extend(beginnings(sequence));
+        self.traced_sequences.push((host, sequence.to_vec()));
         if let Some(&test) = sequence.first() {
             self.latest = Some(KnownGood { host, tests: vec![test], passed_at: None });
         }
@@ -65,6 +68,16 @@ impl Controls {
         let passed_at = self.passes.get(&(host, whole(sequence))).map(|&(from, _)| from);
         let was_traced = host == Host::Fresh && self.traced.contains(&whole(sequence));
         (passed_at.is_some() || was_traced).then(|| KnownGood { host, tests: sequence.to_vec(), passed_at })
+    }
+
+    /// The shortest sequence that the test passed at the end of in a trace, unless it has passed as a control too.
+    pub fn as_traced(&self, test: TestId) -> Option<KnownGood> {
+        let up_to_it = self.traced_sequences.iter().filter_map(|(host, sequence)| {
+            Some((*host, &sequence[..=sequence.iter().position(|&other| other == test)?]))
+        });
+        let (host, tests) = up_to_it.min_by_key(|(_, tests)| tests.len())?;
+        let has_passed = [host, Host::Fresh].iter().any(|&host| self.passes.contains_key(&(host, whole(tests))));
+        (!has_passed).then(|| KnownGood { host, tests: tests.to_vec(), passed_at: None })
     }
 
     pub fn serves(&self, host: Host, sequence: &[TestId], stop: &Stop) -> bool {

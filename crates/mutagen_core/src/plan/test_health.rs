@@ -83,11 +83,15 @@ impl TestHealth {
         self.controls.passed_in_trace(host, &passed.collect::<Vec<_>>());
     }
 
-    pub fn latest_known_good(&self) -> Option<KnownGood> {
+    /// That test as it was traced, if one is given and that is still to be tried. Otherwise one that has lately passed.
+    pub fn known_good(&self, test: Option<TestId>) -> Option<KnownGood> {
         let is_usable = |known: &KnownGood| {
             known.tests.iter().all(|&test| self.runs(test)) && !(known.host == Host::Primed && self.priming_failed)
         };
-        self.controls.latest.clone().filter(is_usable)
+        test.and_then(|test| self.controls.as_traced(test))
+            .into_iter()
+            .chain(self.controls.latest.clone())
+            .find(is_usable)
     }
 
     pub fn mark_unstable(&mut self, test: TestId) {

@@ -15,6 +15,9 @@ module MutagenWorker
     MATCHING = File::FNM_PATHNAME | File::FNM_EXTGLOB | File::FNM_DOTMATCH
     MATCHES = File.method(:fnmatch?)
 
+    # A file that is open for writing, as it was at the last seal.
+    Held = Struct.new(:stamp, :time)
+
     # `kept` are the user's patterns for more such files.
     def initialize(places, scratch, kept)
       @places = places
@@ -38,7 +41,7 @@ module MutagenWorker
       @left_as = {}
       forget
       read(@log.news.reject { |record| record.owner == ChangeLog::SETUP })
-      logging { @held.each_key { |path| @log.before(@owner, path) } } if @held.any?
+      logging { inherit_held } if @held.any?
     end
 
     def state?(path)
@@ -101,15 +104,20 @@ module MutagenWorker
 
     # No spy sees a write through an open file, so its time of change tells whether any job has made one.
     def check_held
-      @held.each do |path, time|
+      @held.each do |path, held|
         @unsealed.delete(path)
-        looked_at(path) if change_time(path) != time
+        looked_at(path) if change_time(path) != held.time
       end
+    end
+
+    # One that is not as the parent left it has another job's writes.
+    def inherit_held
+      @held.each { |path, held| held.time = (change_time(path) if @log.before(@owner, path) == held.stamp) }
     end
 
     def seal_closed(paths)
       open = paths.empty? ? [] : paths & OpenFiles.written
-      @held = open.to_h { |path| [path, @held[path] || change_time(path)] }
+      @held = open.to_h { |path| [path, Held.new(ChangeLog.stamp(path), change_time(path))] }
       seal_paths(paths - open)
     end
 

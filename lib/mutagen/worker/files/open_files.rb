@@ -3,10 +3,11 @@
 require_relative "change_log"
 
 module MutagenWorker
-  # The regular files that this process has open, as Linux lists them. Elsewhere it knows of none.
+  # The regular files that this process has opened, as Linux lists them. Elsewhere it knows of none.
   module OpenFiles
     FOLDER = "/proc/self/fd"
-    FIRST = 3
+    # Ruby opens every file with it. Those without are the streams that this process was given.
+    CLOSE_ON_EXEC = 0o2000000
     # Taken early, so that neither a test's stubs nor our own spies see these calls.
     CHILDREN = Dir.method(:children)
     STAT = File.method(:stat)
@@ -27,7 +28,7 @@ module MutagenWorker
       private
 
       def all
-        CHILDREN.call(FOLDER).map(&:to_i).filter_map { |number| describe(number) if number >= FIRST }
+        CHILDREN.call(FOLDER).filter_map { |number| describe(number.to_i) }.select { _1.flags.anybits?(CLOSE_ON_EXEC) }
       rescue SystemCallError
         []
       end
@@ -45,12 +46,7 @@ module MutagenWorker
       def reopen(handle)
         own = FOR_FD.call(ChangeLog::OPEN.call("#{FOLDER}/#{handle.number}", handle.flags & KEPT_FLAGS))
         own.sysseek(handle.offset)
-        shared = FOR_FD.call(handle.number, autoclose: false)
-        closes = shared.close_on_exec?
-        shared.reopen(own)
-        # `reopen` copies these from the other.
-        shared.autoclose = false
-        shared.close_on_exec = closes
+        FOR_FD.call(handle.number, autoclose: false).reopen(own).autoclose = false
       rescue SystemCallError
         nil # It may no longer be opened, and stays shared.
       ensure

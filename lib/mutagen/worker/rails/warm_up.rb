@@ -47,7 +47,16 @@ module MutagenWorker
 
       def warm_models
         ::ActiveRecord::Base.descendants.reject(&:abstract_class?).each { |model| step { define_attributes(model) } }
-        fixture_users.each { |tests| step { tests.allocate.send(:load_fixtures, ::ActiveRecord::Base) } } if @fixtures
+        fixture_users.each { |tests| step { insert_fixtures(tests.allocate) } } if @fixtures
+      end
+
+      # As a test does it, since Rails main inserts again any that it has not noted there. It notes them by their names
+      # and folders, and integration tests list the same folder twice.
+      def insert_fixtures(test)
+        %i[setup_fixtures teardown_fixtures].each { |name| test.send(name) }
+        plain = ->(key) { Array(key).map { |part| part.try(:uniq) || part } }
+        ::ActiveRecord::TestFixtures.class_variable_get(:@@already_loaded_fixtures).default_proc =
+          ->(noted, key) { noted.find { |other, _| plain.call(other) == plain.call(key) }&.last }
       end
 
       def draw_routes

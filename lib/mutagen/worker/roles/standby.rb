@@ -90,6 +90,7 @@ module MutagenWorker
     def obstacle
       own = @program.lost_threads.grep_v(%r{/gems/}).any? { |origin| origin.start_with?("#{@program.root}/") }
       return "starts a thread" if own || Thread.current != Thread.main
+      return "starts a process" if SharedState.rubies.any?
 
       "opens a socket" if (sockets - @inherited_sockets).any?
     end

@@ -76,6 +76,18 @@ fn a_server_that_stays_down_stops_the_run() {
 }
 
 #[test]
+fn a_service_that_only_one_test_needs_saves_no_mutant_by_going_down() {
+    let project = |quirk| {
+        let tests = (0..8).map(|method| calling(&[method]).catching(method));
+        let mut project = Project { test_seconds: 10.0, ..Project::plain(8, tests) };
+        project.tests[6].quirk = Some(quirk);
+        project
+    };
+    assert!(matches!(project(Quirk::BreaksAfter(2)).run_with(&[], &[]), Err(CannotJudge::Outage(..))));
+    assert_eq!(project(Quirk::Down(3, 14)).run().statuses(), [Killed; 8]);
+}
+
+#[test]
 fn a_test_that_needs_an_earlier_one_keeps_only_its_real_kills() {
     let run = Project::plain(2, [calling(&[]), calling(&[0, 1]).catching(1).with(Quirk::Needs(0))]).run();
     assert_eq!(run.statuses(), [Survived, Killed]);

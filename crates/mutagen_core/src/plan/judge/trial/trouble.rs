@@ -29,7 +29,12 @@ impl MutantTrial {
     }
 
     pub(super) fn check_suite(&mut self, context: &mut Context, pass: Pass, trouble: Trouble) -> State {
-        match context.health.latest_known_good() {
+        // The last resort is to leave the test out, and only some tests may need the service that is down.
+        let at_stake = match &trouble {
+            Trouble::FailedControl(stop) if pass == Pass::UsualOrder => stop.failing_test,
+            _ => None,
+        };
+        match context.health.known_good(at_stake.filter(|_| context.trace.suite_seconds() >= CHEAP_SUITE_SECONDS)) {
             Some(known) => State::CheckingSuite(pass, OutageCheck::new(known, context.health), Some(Box::new(trouble))),
             None => self.after_trouble(context, pass, trouble),
         }
