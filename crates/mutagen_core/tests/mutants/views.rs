@@ -89,6 +89,8 @@ fn each_output_tag_has_one_mutant_that_prints_nothing() {
 #[test]
 fn what_is_as_fixed_as_the_html_is_left_out() {
     assert!(kept("<%= t(\".a\") %><%= image_tag \"b.png\", size: 1 %>", "view,literal").is_empty());
+    assert!(kept("<% @a = b ? \"c\" : \"d\" %><%= tag.meta name: \"e\" %>", "view,literal").is_empty());
+    assert_eq!(kept("<%= tag.b(c, cached: true) %>", "view,boolean"), ["<%= nil %>"]);
     assert_eq!(kept("<%= link_to \"a\", b_path(\"c\") %>", "literal"), ["<%= link_to \"a\", b_path(\"\") %>"]);
 }
 

@@ -7,12 +7,26 @@ use crate::syntax::views::Call;
 
 pub const FILTER: Filter = Filter {
     name: "markup",
-    summary: "In an ERB template, what is as fixed as its HTML: the strings given to helpers, sizes and `data:` options, and tags that print only a translation or an asset",
+    summary: "In an ERB template, what is as fixed as its HTML: the strings given to helpers or instance variables, options such as `size:`, `data:` and `cached:`, and tags that print only a translation, an asset or a fixed element",
     examples: &[("<%= link_to name, note, class: \"big\" %>", "<%= link_to name, note, class: \"\" %>")],
     applies,
 };
 
-const LOOKS: &[&str] = &["class", "style", "size", "width", "height", "rows", "cols", "data", "aria", "autofocus"];
+const LOOKS: &[&str] = &[
+    "class",
+    "style",
+    "size",
+    "width",
+    "height",
+    "rows",
+    "cols",
+    "data",
+    "aria",
+    "autofocus",
+    "required",
+    "maxlength",
+    "cached",
+];
 const FIXED_OUTPUT: &[&str] = &["t", "l", "translate", "image_tag", "csrf_meta_tags", "csp_meta_tag"];
 const FORM_PARTS: &[&str] = &["_field", "_area", "textarea", "label", "submit", "button", "select", "box"];
 
@@ -23,7 +37,9 @@ fn applies(candidate: &Candidate) -> bool {
     }
     match candidate.change.kind {
         EditKind::RemoveOutput => is_fixed_output(site),
-        EditKind::ReplaceLiteral if is_string(site.node) => is_given_to_helper(site) || is_about_looks(site),
+        EditKind::ReplaceLiteral if is_string(site.node) => {
+            is_given_to_helper(site) || is_about_looks(site) || is_title(site)
+        }
         EditKind::ReplaceLiteral => is_about_looks(site),
         _ => matches!(site.node, Node::True(_) | Node::False(_)) && is_about_looks(site),
     }
@@ -39,10 +55,15 @@ fn is_fixed_output(site: Site) -> bool {
     };
     site.call().is_some_and(|call| {
         let is_asset = call.name.ends_with("_link_tag") || call.name.starts_with("javascript_");
-        call.receiver.is_none()
-            && (FIXED_OUTPUT.contains(&call.name) || is_asset)
+        call.receiver.map_or(FIXED_OUTPUT.contains(&call.name) || is_asset, |receiver| site.text(receiver) == b"tag")
             && call.arguments.iter().flat_map(subtree).all(is_literal)
     })
+}
+
+/// As in `@page_title = "Sign in"`, which a layout prints.
+fn is_title(string: Site) -> bool {
+    let holder = string.outwards().skip(1).find(|site| !matches!(site.node, Node::IfTernary(_)));
+    holder.is_some_and(|holder| matches!(holder.node, Node::Ivasgn(_)))
 }
 
 fn is_about_looks(site: Site) -> bool {
