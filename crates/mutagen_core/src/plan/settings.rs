@@ -4,12 +4,25 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::plan::choose::named_tests::TestChoice;
-
 /// A suite that takes less gains nothing by any shortcut, and no job waits long for another in it.
 pub const QUICK_SUITE_SECONDS: f64 = 3.0;
 /// A suite with more tests is large.
 pub const MOST_TESTS_FOR_ALL: usize = 1000;
+
+/// Some of the tests of one file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TestChoice {
+    pub path: String,
+    /// The tests on these lines count. Where there is none, all those of the group around them do.
+    pub lines: Vec<(usize, usize)>,
+    /// Code went from after each of these lines. The test that it went from counts.
+    pub gaps: Vec<usize>,
+    /// All the code that went.
+    pub removed: String,
+    /// Only the methods of the source that the file is named after count.
+    pub only_its_subject: bool,
+}
 
 /// Which tests face a mutant that can affect tests that never reach it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use diffy::{Line, Patch};
 use serde::Deserialize;
 
-use super::edits::{self, Edit};
+use super::edits::{self, Edit, comparable};
 use crate::syntax::Source;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -189,8 +189,4 @@ fn new_lines(patch: &Patch<'_, [u8]>) -> Vec<NewLine> {
         }));
     }
     lines
-}
-
-pub(super) fn comparable(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim()
 }

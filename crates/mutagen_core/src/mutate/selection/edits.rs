@@ -3,8 +3,6 @@
 use diffy::{Line, Patch};
 use serde::Serialize;
 
-use super::changed_lines::comparable;
-
 /// It adds code or removes some. Blank lines and comments are not code.
 #[derive(Clone, Debug, Serialize)]
 pub struct Edit {
@@ -36,4 +34,8 @@ pub fn of(patch: &Patch<'_, [u8]>) -> Vec<Edit> {
 
 fn code_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> Option<String> {
     Some(comparable(&String::from_utf8_lossy(text)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
+}
+
+pub(super) fn comparable(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
 }

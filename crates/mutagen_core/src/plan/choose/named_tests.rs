@@ -3,34 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::digest::Digest;
 use crate::model::codebase::{CodeFile, Codebase, bare_name, last_segment, owner_of};
 use crate::model::test_files::is_named_after;
 use crate::model::test_map::TestMap;
 use crate::model::trace::{Trace, TracedTest};
+use crate::plan::settings::TestChoice;
 use crate::syntax::declarations::{Declaration, DeclarationKind};
 use crate::syntax::nodes::subtree;
 use crate::syntax::test_outline::{holds_its_own_tests, is_test};
 use crate::syntax::{Source, in_parallel};
 
 type Lines = RangeInclusive<usize>;
-
-/// Some of the tests of one file.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TestChoice {
-    pub path: String,
-    /// The tests on these lines count. Where there is none, all those of the group around them do.
-    pub lines: Vec<(usize, usize)>,
-    /// Code went from after each of these lines. The test that it went from counts.
-    pub gaps: Vec<usize>,
-    /// All the code that went.
-    pub removed: String,
-    /// Only the methods of the source that the file is named after count.
-    pub only_its_subject: bool,
-}
 
 #[derive(Debug, Default, Serialize)]
 pub struct Reached {

@@ -1,6 +1,7 @@
 //! From tasks to verdicts: a trial for each mutant, and a confirmation for each failure.
 
 pub mod confirmation;
+pub mod cost;
 pub mod evidence;
 pub mod final_control;
 pub mod forecast;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::forecast::Cost;
+use super::cost::Cost;
 use super::pool::Candidate;
 use super::tasks::start_seconds;
 use super::trial::{LARGEST_POOL, MutantTrial};

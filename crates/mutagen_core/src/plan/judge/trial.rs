@@ -7,7 +7,6 @@
 
 mod trouble;
 
-use self::trouble::Trouble;
 use super::confirmation::{Confirmation, ConfirmationResult, Substitute};
 use super::evidence::Evidence;
 use super::outage::OutageCheck;
@@ -50,6 +49,11 @@ enum State {
     /// It is killed. For `--matrix`, these tests have yet to say whether they catch it too.
     FindingKillers(Verdict, Vec<TestId>),
     Decided(Verdict),
+}
+
+enum Trouble {
+    FailedControl(Stop),
+    Losses(String),
 }
 
 pub enum Step {

@@ -1,6 +1,6 @@
 //! What a trial does after a failure that was not its mutant's doing.
 
-use super::{MutantTrial, Pass, State};
+use super::{MutantTrial, Pass, State, Trouble};
 use crate::plan::choose::context::Context;
 use crate::plan::judge::outage::{OutageCheck, SuiteState};
 use crate::plan::judge::verdict::Verdict;
@@ -9,11 +9,6 @@ use crate::plan::trace::tracing::CHEAP_SUITE_SECONDS;
 use crate::protocol::task::Host;
 
 const MOST_LOSSES: u32 = 3;
-
-pub(super) enum Trouble {
-    FailedControl(Stop),
-    Losses(String),
-}
 
 impl MutantTrial {
     /// A crash or a stall may have come from outside, so it says less of the test than a failure does.
