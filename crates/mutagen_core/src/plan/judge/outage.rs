@@ -50,6 +50,10 @@ impl OutageCheck {
     pub fn record(&mut self, outcome: Result<Option<Stop>, Lost>, health: &mut TestHealth) -> Option<SuiteState> {
         let (failing_test, reason) = match outcome {
             Ok(None) => return Some(self.after_pass(health)),
+            // A trace skips the `before_mutant` hooks, so such a process may never have worked.
+            Ok(Some(Stop { failing_test: None, .. })) if self.failures == 0 && self.known.passed_at.is_none() => {
+                return Some(SuiteState::Sound);
+            }
             Ok(Some(stop)) => (stop.failing_test, stop.reason),
             Err(Lost(reason)) => (None, reason),
         };
