@@ -38,11 +38,11 @@ module Bench
 
     # What a run would hand to its workers.
     def instrumented
-      settings = Mutagen::Settings.load
+      settings = Mutagen::Settings.load({ incremental: false })
       project = Mutagen::Project.new(settings)
       catalog = Mutagen::Project::Selector.new(project, settings, Mutagen::CLI::Console.new).select(@targets)
       suite = Mutagen::Project::TestSuite.new(project, settings)
-      cache = Mutagen::Engine::CacheFiles.new(project, settings, suite, nil, enabled: false)
+      cache = Mutagen::Engine::CacheFiles.new(project, settings, suite, nil)
       planner = Mutagen::Engine::Planner.new(project, settings, catalog, suite: suite, cache: cache, purpose: :run)
       planner.core.instrumented
     end
