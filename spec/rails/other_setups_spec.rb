@@ -1,14 +1,16 @@
 # frozen_string_literal: true
 
 RSpec.describe "Active Record and Rails in other set-ups", :aggregate_failures do
+  let(:ranking) { <<~RUBY }
+    module Ranking
+      def total = sum(:stars) * 2
+      def spare = count + 1
+    end
+  RUBY
+
   %w[notes_test.sqlite3 :memory:].each do |database|
     it "gives each job of a gem its own #{database}, with no rows from other mutants" do
-      project = project_with("lib/ranking.rb" => <<~RUBY, "spec/ranking_spec.rb" => <<~SPEC)
-        module Ranking
-          def total = sum(:stars) * 2
-          def spare = count + 1
-        end
-      RUBY
+      project = project_with("lib/ranking.rb" => ranking, "spec/ranking_spec.rb" => <<~SPEC)
         require "active_record"
         require "ranking"
         ActiveRecord::Base.establish_connection(adapter: "sqlite3", database: #{database.dump})
@@ -24,12 +26,7 @@ RSpec.describe "Active Record and Rails in other set-ups", :aggregate_failures d
   end
 
   it "gives each job of a Combustion engine its own database, and leaves the internal app unmutated" do
-    project = project_with("lib/ranking.rb" => <<~RUBY, "spec/ranking_spec.rb" => <<~SPEC)
-      module Ranking
-        def total = sum(:stars) * 2
-        def spare = count + 1
-      end
-    RUBY
+    project = project_with("lib/ranking.rb" => ranking, "spec/ranking_spec.rb" => <<~SPEC)
       %w[logger combustion ranking].each { require _1 }
       Combustion.initialize!(:active_record) { config.eager_load = false }
       RSpec.describe(Ranking) { it("totals") { expect(Note.create!(stars: 4) && Note.spare && Note.total).to eq 8 } }

@@ -3,7 +3,7 @@
 module Mutagen
   class Project
     # The tests that a command's targets name, or that its diff changes, as the core takes them: see `TestChoice` in
-    # plan/choose/named_tests.rs.
+    # plan/settings.rs.
     module NamedTests
       EVERY_LINE = [[1, 1 << 30]].freeze
       # The name of a test or of a group.

@@ -5,7 +5,7 @@ module Mutagen
     # Remembers the verdicts that the user has seen, and prints those that change: a new miss as `--format short` would,
     # and a miss that is now caught.
     class Board
-      MISSED = %w[Survived NoCoverage RuntimeError].freeze
+      MISSED = CLI::Announcer::FAILING
       CAUGHT = %w[Killed Timeout].freeze
 
       # The report of the last round that finished.

@@ -80,7 +80,7 @@ module MutagenWorker
       app.after_boot
       observer.after_boot
       ClassUsage.new.watch
-      @boot_rubies = SharedState.rubies
+      @boot_rubies = SharedState.rubies unless slot || manifest[:databases]
     end
 
     # For a slot. A boot that owns databases stays alive, and would keep its server's port from a fresh process.
