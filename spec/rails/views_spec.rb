@@ -57,4 +57,17 @@ RSpec.describe "mutagen on an app's views", :aggregate_failures do
     project.edit("app/views/books/index.html.erb", "<% @books", %(<%= render "unused", book: Book.new %><% @books))
     expect(mutant(judge, "_unused.html.erb", "book.title")).to include("status" => "Survived")
   end
+
+  it "renders a fragment that an earlier run of the suite left in the cache" do
+    project.edit("config/environments/test.rb", "cache_store = :null_store", "action_controller.perform_caching = true")
+    project.write("app/views/books/_book.html.erb", <<~ERB)
+      <% cache book.title do %><li><%= book.title %><%= " (Sold out)" if book.stock.zero? %></li><% end %>
+    ERB
+    project.run("bin/rails", "test", "test/integration", env: { "PARALLEL_WORKERS" => "1" })
+    expect(Dir.glob("tmp/cache/**/*Emma", base: project.root)).not_to be_empty
+
+    result = project.mutagen("run", "app/views/books/_book.html.erb", "--tests", "test/integration", "--jobs", 1)
+
+    expect(result.mutants.map { _1["status"] }.uniq - ["Ignored"]).to eq(["Killed"])
+  end
 end

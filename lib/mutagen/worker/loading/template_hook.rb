@@ -27,6 +27,17 @@ module MutagenWorker
       end
     end
 
+    # An edit to a template's file changes its digest, so that no cached fragment stands in for it. Ours leave the file
+    # alone, so each process has digests of its own instead.
+    module Digests
+      RUN = Random.urandom(8).unpack1("H*")
+
+      def digest(...)
+        shared = super
+        shared.to_s.empty? ? shared : ::ActiveSupport::Digest.hexdigest("#{shared} #{RUN} #{Process.pid}")
+      end
+    end
+
     class << self
       # `paths` are the real paths of the files that have other source. The block gets a template's, and gives that.
       def install(paths, &text_for)
@@ -57,16 +68,21 @@ module MutagenWorker
         trace = TracePoint.new(:class) do |point|
           next unless NAME.bind_call(point.self) == "ActionView::Template::Handlers"
 
-          point.self.prepend(Registry)
           trace.disable
+          extend_action_view(point.self)
         end
         trace.enable
       end
 
       def action_view_loaded? = $LOADED_FEATURES.any? { |file| file.end_with?("/action_view/template/handlers.rb") }
 
-      def join(handlers)
+      def extend_action_view(handlers)
         handlers.prepend(Registry)
+        ::ActiveSupport.on_load(:action_view) { ::ActionView::Digestor.singleton_class.prepend(Digests) }
+      end
+
+      def join(handlers)
+        extend_action_view(handlers)
         %i[erb jbuilder].filter_map { ::ActionView::Template.registered_template_handler(_1) }
                         .each { |handler| handler.singleton_class.prepend(Handler) }
       end
