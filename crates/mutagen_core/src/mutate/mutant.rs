@@ -6,6 +6,8 @@ use crate::syntax::{Edit, Edits, Source};
 pub struct Mutant {
     /// Short, free of offsets, and unique in the project.
     pub id: String,
+    /// For code that holds a message: a second id, which stays when that is reworded.
+    pub wordless_id: Option<String>,
     pub operator: &'static str,
     /// The edit that reports show, and so the program that is judged.
     pub edit: Edit,

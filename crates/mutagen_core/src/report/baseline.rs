@@ -26,7 +26,7 @@ struct Header {
     edition: Option<u32>,
 }
 
-/// Only the id is matched; the rest is for reviewers. There is no line number, which every edit above would change.
+/// Only the ids are matched; the rest is for reviewers. There is no line number, which every edit above would change.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Accepted {
     file: String,
@@ -35,6 +35,8 @@ struct Accepted {
     #[serde(default)]
     change: String,
     id: String,
+    #[serde(default, rename = "wordlessId", skip_serializing_if = "Option::is_none")]
+    wordless_id: Option<String>,
     /// Written by people, and kept for as long as the entry is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     note: Option<String>,
@@ -65,6 +67,7 @@ impl Baseline {
     pub fn update(&mut self, report: &Report) -> BaselineChange {
         let statuses: HashMap<_, _> = report.entries().map(|it| (it.mutant.id.as_str(), it.mutant.status)).collect();
         self.mutagen.edition = self.mutagen.edition.max(report.edition());
+        self.accepted = self.as_worded_in(report);
         let before = self.accepted.len();
         self.accepted.retain(|entry| match statuses.get(entry.id.as_str()) {
             Some(status) => !matches!(status, Status::Killed | Status::Timeout),
@@ -79,6 +82,23 @@ impl Baseline {
         BaselineChange { added: self.accepted.len() - kept, removed: before - kept, total: self.accepted.len() }
     }
 
+    /// The entries with the ids that their mutants have in this report, where a message may have been reworded.
+    fn as_worded_in(&self, report: &Report) -> BTreeSet<Accepted> {
+        let known = self.ids();
+        let by_id: HashMap<_, _> = report.entries().map(|it| (&it.mutant.id, it)).collect();
+        let unknown = report.entries().filter(|it| !known.contains(it.mutant.id.as_str()));
+        let reworded: HashMap<_, _> =
+            unknown.filter_map(|it| Some((it.mutant.mutagen.wordless_id.as_ref()?, it))).collect();
+        let renew = |entry: &Accepted| match by_id.get(&entry.id) {
+            Some(same) => Accepted { wordless_id: same.mutant.mutagen.wordless_id.clone(), ..entry.clone() },
+            None => match entry.wordless_id.as_ref().and_then(|id| reworded.get(id)) {
+                Some(successor) => Accepted { note: entry.note.clone(), ..Accepted::of(*successor) },
+                None => entry.clone(),
+            },
+        };
+        self.accepted.iter().map(renew).collect()
+    }
+
     fn ids(&self) -> HashSet<&str> {
         self.accepted.iter().map(|entry| entry.id.as_str()).collect()
     }
@@ -87,7 +107,8 @@ impl Baseline {
 impl Accepted {
     fn of(Entry { path, mutant, .. }: Entry) -> Self {
         let (subject, change) = (mutant.mutagen.subject.clone(), mutant.description.clone());
-        Self { file: path.into(), subject, change, id: mutant.id.clone(), note: None }
+        let (id, wordless_id) = (mutant.id.clone(), mutant.mutagen.wordless_id.clone());
+        Self { file: path.into(), subject, change, id, wordless_id, note: None }
     }
 }
 
@@ -95,14 +116,15 @@ impl Report {
     /// Marks the survivors that the baseline lists. From then on the gate fails on any other survivor, unless
     /// the baseline is too old to have had the choice.
     pub fn accept(&mut self, baseline: &Baseline) {
-        let (ids, edition) = (baseline.ids(), baseline.mutagen.edition.unwrap_or(1));
+        let ids: HashSet<_> = baseline.as_worded_in(self).into_iter().map(|entry| entry.id).collect();
+        let edition = baseline.mutagen.edition.unwrap_or(1);
         let files = self.files.iter_mut();
         for (path, mutant) in files.flat_map(|(path, file)| file.mutants.iter_mut().map(move |it| (path, it))) {
             mutant.mutagen.accepted = mutant.undetected() && ids.contains(mutant.id.as_str());
             let is_missed = mutant.undetected() && !mutant.mutagen.accepted || mutant.status == Status::RuntimeError;
             mutant.mutagen.newer_than_baseline = is_missed && edition_of(&mutant.operator, path) > edition;
         }
-        self.mutagen.baseline = Some(Digest::of_parts(BTreeSet::from_iter(ids)));
+        self.mutagen.baseline = Some(Digest::of_parts(BTreeSet::from_iter(baseline.ids())));
     }
 
     fn edition(&self) -> Option<u32> {

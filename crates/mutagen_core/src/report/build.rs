@@ -122,6 +122,7 @@ fn mutant_report(source: &Source, mutant: &Mutant) -> MutantReport {
         load_time: false,
         mutagen: MutantData {
             subject: mutant.subject.clone(),
+            wordless_id: mutant.wordless_id.clone(),
             expression: expression.map(location),
             ..MutantData::default()
         },

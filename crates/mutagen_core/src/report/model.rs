@@ -111,6 +111,9 @@ pub struct MutantReport {
 #[serde(rename_all = "camelCase")]
 pub struct MutantData {
     pub subject: String,
+    /// What a baseline knows it by after a message in its code is reworded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wordless_id: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reaching_tests: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]

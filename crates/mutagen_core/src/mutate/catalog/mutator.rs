@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::ids::{Ids, Likeness};
 use crate::mutate::filters::directives::Directives;
 use crate::mutate::filters::skips::Skips;
-use crate::mutate::filters::{self, Around, Candidate, Filter};
+use crate::mutate::filters::{self, Around, Candidate, Filter, message};
 use crate::mutate::mutant::Mutant;
 use crate::mutate::operators::{self, Availability, Operator};
 use crate::mutate::settings::{MutationSettings, SettingsError};
@@ -55,6 +55,8 @@ impl Mutator {
         let tree = Tree::of(source, root);
         let file = File::new(source, &tree, &self.vocabulary);
         let editor = Editor::new(&file);
+        let skips_wording = self.filters.iter().any(|filter| filter.name == message::FILTER.name);
+        let wordings = if skips_wording { message::wordings(&file) } else { Vec::new() };
         let mut ids = Ids::default();
         let mut mutants = Vec::new();
         for site in Site::all(&file) {
@@ -65,10 +67,11 @@ impl Mutator {
                     let around = around.get_or_insert_with(|| Around::of(site));
                     let candidate = Candidate { site, around, change: &change, enabled_operators: &self.operators };
                     let ignored = directives.reason(operator, &candidate).or_else(|| self.reason_to_ignore(&candidate));
-                    let id = ids.next(likeness.get_or_insert_with(|| Likeness::of(site)), operator, &change);
+                    let likeness = likeness.get_or_insert_with(|| Likeness::of(site, &wordings));
                     let subject = site.subject().to_owned();
                     mutants.push(Mutant {
-                        id,
+                        id: ids.next(likeness, operator, &change),
+                        wordless_id: ids.next_wordless(likeness, operator, &change).filter(|_| ignored.is_none()),
                         operator,
                         edit,
                         swap,

@@ -1,7 +1,9 @@
+use std::ops::Range;
+
 use lib_ruby_parser::Node;
 
 use super::filter::{Candidate, Filter};
-use crate::mutate::walk::{EditKind, Site};
+use crate::mutate::walk::{EditKind, File, Site};
 use crate::syntax::nodes::{holds, is_string, key_of, symbol_name};
 use crate::syntax::views::Call;
 
@@ -17,6 +19,14 @@ fn applies(candidate: &Candidate) -> bool {
     // Removing a string's statement or the branch it stands in is more than a change of wording.
     let mut around = site.outwards().skip(usize::from(!candidate.is(EditKind::ReplaceLiteral)));
     around.any(|text| is_string(text.node) && is_message(text))
+}
+
+/// Where the file's messages are, in order.
+pub fn wordings(file: &File) -> Vec<Range<usize>> {
+    let messages = Site::all(file).filter(|text| is_string(text.node) && is_message(*text));
+    let mut ranges: Vec<_> = messages.map(Site::range).collect();
+    ranges.sort_by_key(|range| range.start);
+    ranges
 }
 
 fn is_message(text: Site) -> bool {

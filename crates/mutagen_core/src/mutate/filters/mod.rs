@@ -12,7 +12,7 @@ mod inspect;
 mod logging;
 mod markup;
 mod memoization;
-mod message;
+pub(crate) mod message;
 mod needless_guard;
 mod no_effect;
 mod platform;

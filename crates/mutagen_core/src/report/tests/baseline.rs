@@ -44,6 +44,34 @@ fn the_file_has_a_version_and_one_sorted_line_for_each_survivor_or_uncovered_mut
 }
 
 #[test]
+fn a_survivor_stays_accepted_with_its_note_when_its_message_is_reworded() {
+    let report = |mutants: &[(&str, &str)]| {
+        let mut project = Project::with(&[]);
+        project.file("lib/b.rb", "f(0)");
+        for (id, wordless_id) in mutants {
+            project.edit(id, "B#f", "f(0)", "nil", Survived);
+            project.latest_mutant().wordless_id = Some(wordless_id.to_string());
+        }
+        project.report()
+    };
+    let mut baseline = Baseline::default();
+    baseline.update(&report(&[("old", "same")]));
+    let noted = baseline.to_json().replace("\"same\"", "\"same\",\"note\":\"dull\"");
+    let mut baseline = Baseline::from_json("b", noted.as_bytes()).unwrap();
+    let passes = |mutants| {
+        let mut report = report(mutants);
+        report.accept(&baseline);
+        report.gate().passed
+    };
+    assert!(passes(&[("new", "same")]));
+    assert!(!passes(&[("new", "other")]));
+    assert!(!passes(&[("new", "same"), ("old", "second")]));
+
+    baseline.update(&report(&[("new", "same")]));
+    assert_eq!(baseline.to_json(), noted.replace("old", "new"));
+}
+
+#[test]
 fn another_version_or_a_merge_conflict_is_refused_by_name() {
     let error = |text: &str| Baseline::from_json("accepted.json", text.as_bytes()).unwrap_err().to_string();
     assert_has(&error(r#"{"mutagen": {"formatVersion": 2}}"#), "accepted.json is a baseline in format 2");

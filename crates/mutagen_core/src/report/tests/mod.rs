@@ -50,6 +50,7 @@ impl Project {
         let start = file.source.text().find(from).unwrap();
         file.mutants.push(Mutant {
             id: id.into(),
+            wordless_id: None,
             operator: "statement",
             edit: Edit { range: start..start + from.len(), text: to.into() },
             swap: None,

@@ -37,6 +37,7 @@ fn project(random: &mut Rng) -> Project {
             project.findings.judgements.insert(id.clone(), judgement(random, &tests));
             project.catalog.files[file].mutants.push(Mutant {
                 id,
+                wordless_id: None,
                 operator: random.choice(["body", "call"]).unwrap(),
                 edit: Edit { range: from.min(to)..from.max(to), text: text(random, 4).into() },
                 swap: random.bool().then(|| Edit { range: 0..source.len(), text: Vec::new() }),
