@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use lib_ruby_parser::Node;
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::nodes::{key_of, statements, subtree, symbol_name, value_of};
-use crate::syntax::views::{Block, Call};
+use crate::syntax::nodes::{key_of, subtree, symbol_name, value_of};
+use crate::syntax::views::{Block, Call, Conditional};
 use crate::syntax::{Source, in_parallel};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl Vocabulary {
         match self.scopes.get(name) {
             Some(calls) => depth > 0 && calls.iter().all(|call| self.preloads(call, depth - 1)),
             None => {
-                matches!(name, "includes" | "preload" | "eager_load" | "strict_loading")
+                matches!(name, "all" | "includes" | "preload" | "eager_load" | "strict_loading")
                     || ["with_attached_", "with_rich_text_", "with_all_"].iter().any(|start| name.starts_with(start))
             }
         }
@@ -108,7 +108,8 @@ impl Vocabulary {
             "has_many" | "has_and_belongs_to_many" => _ = self.collections.insert(name()?),
             "has_one" | "belongs_to" => _ = self.references.insert(name()?),
             "scope" => {
-                let calls = calls_in(call.arguments.get(1)?).unwrap_or_else(|| vec![""]);
+                let body = Block::of(call.arguments.get(1)?).and_then(|lambda| lambda.body);
+                let calls = body.and_then(calls_in).unwrap_or_else(|| vec![""]);
                 self.scopes.entry(name()?).or_default().extend(calls.into_iter().map(str::to_owned));
             }
             "enum" => {
@@ -122,10 +123,14 @@ impl Vocabulary {
     }
 }
 
-/// `None` unless the lambda holds nothing but chains of calls.
-fn calls_in(lambda: &Node) -> Option<Vec<&str>> {
-    let chains: Vec<Call> = statements(Block::of(lambda)?.body?).iter().map(Call::of).collect::<Option<_>>()?;
-    Some(chains.into_iter().flat_map(Call::chain).map(|call| call.name).collect())
+/// `None` unless the body holds nothing but chains of calls, and choices between them.
+fn calls_in(body: &Node) -> Option<Vec<&str>> {
+    let parts: Vec<&Node> = match (body, Conditional::of(body)) {
+        (_, Some(choice)) => choice.branches().collect(),
+        (Node::Begin(list), _) => list.statements.iter().collect(),
+        _ => return Some(Call::of(body)?.chain().map(|call| call.name).collect()),
+    };
+    Some(parts.into_iter().map(calls_in).collect::<Option<Vec<_>>>()?.concat())
 }
 
 /// For `enum :status, [:open]` and the older `enum status: [:open]`, whose options start with an underscore.

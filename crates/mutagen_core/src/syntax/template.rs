@@ -12,11 +12,16 @@ static TAG: LazyLock<Regex> =
 static OPENS_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)((\s|\))do|\{)(\s*\|[^|]*\|)?\s*\z").expect("a valid pattern"));
 
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)\s([a-z-]+)=(?:"[^"<]*"|'[^'<]*')"#).expect("a valid pattern"));
+
 #[derive(Clone, Debug)]
 pub struct Template {
     /// In source order. All of a Jbuilder file is one tag of code.
     tags: Vec<Tag>,
     pub has_markup: bool,
+    /// The HTML attributes that hold a tag, by name and in source order.
+    attributes: Vec<(String, Range<usize>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,10 +48,11 @@ impl Template {
 
     pub(super) fn of(path: &str, bytes: &[u8]) -> Option<Self> {
         if path.ends_with(".erb") {
-            return Some(Self { tags: TAG.captures_iter(bytes).filter_map(Tag::of).collect(), has_markup: true });
+            let tags: Vec<Tag> = TAG.captures_iter(bytes).filter_map(Tag::of).collect();
+            return Some(Self { attributes: attributes_around(&tags, bytes), tags, has_markup: true });
         }
         let all = Tag { kind: TagKind::Code, whole: 0..bytes.len(), code: 0..bytes.len() };
-        Self::is_at(path).then(|| Self { tags: vec![all], has_markup: false })
+        Self::is_at(path).then(|| Self { tags: vec![all], has_markup: false, attributes: Vec::new() })
     }
 
     /// Ruby of the same length, with each tag's code in its place. A stretch of markup becomes the statement `0`, so
@@ -103,6 +109,12 @@ impl Template {
         self.tag_at(offset).map(|tag| tag.code.end)
     }
 
+    /// The name of the HTML attribute in whose value this offset lies.
+    pub fn attribute_at(&self, offset: usize) -> Option<&str> {
+        let (name, range) = self.attributes.get(self.attributes.partition_point(|(_, range)| range.end <= offset))?;
+        range.contains(&offset).then_some(name)
+    }
+
     fn tag_at(&self, offset: usize) -> Option<&Tag> {
         let tag = self.tags[..self.tags.partition_point(|tag| tag.code.start <= offset)].last()?;
         (offset <= tag.code.end && tag.kind != TagKind::Comment).then_some(tag)
@@ -123,6 +135,13 @@ impl Tag {
         let start = inside.end() - inside.as_bytes().trim_ascii_start().len();
         Some(Self { kind, whole: found.get(0)?.range(), code: start..start + inside.as_bytes().trim_ascii().len() })
     }
+}
+
+fn attributes_around(tags: &[Tag], bytes: &[u8]) -> Vec<(String, Range<usize>)> {
+    let mut markup = bytes.to_vec();
+    tags.iter().for_each(|tag| markup[tag.whole.clone()].fill(0));
+    let with_tags = ATTRIBUTE.captures_iter(&markup).filter(|found| found[0].contains(&0));
+    with_tags.filter_map(|found| Some((String::from_utf8_lossy(&found[1]).into(), found.get(0)?.range()))).collect()
 }
 
 /// Nothing can stand between `case` and `when`, where Erubi trims the spaces.

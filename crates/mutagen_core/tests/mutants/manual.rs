@@ -75,8 +75,11 @@ fn each_filter_leaves_out_its_examples_until_it_is_switched_off() {
         assert!(!filter.examples.is_empty(), "{} has no example", filter.name);
         for (code, program) in filter.examples {
             let reason = |disabled_filters| {
-                let mutants =
-                    mutants_at(path_for(code), code, &MutationSettings { disabled_filters, ..Default::default() });
+                let mutants = mutants_at(
+                    path_for(code),
+                    code,
+                    &MutationSettings { disabled_filters, rails: true, ..Default::default() },
+                );
                 mutants.into_iter().find(|mutant| applied(&mutant.edit, code) == *program).expect(program).ignored
             };
             assert!(reason(vec![]).is_some_and(|reason| reason.contains(filter.name)), "{code} → {program}");

@@ -15,6 +15,7 @@ const MODELS: &str = "
       enum :role, %w[admin].index_by(&:itself), prefix: true
       scope :team, -> { where(team: true) }
       scope :with_notes, -> { includes(:notes) }
+      scope :ready, ->(full) { full ? with_notes : all }
       scope :complete, -> { with_notes.with_attached_photo }
     end
     class Guest < User; enum kind: { trial: 0 }, _suffix: :only; end
@@ -50,6 +51,8 @@ fn a_query_loses_its_owner() {
         &[
             ("Current.user.notes.find(id)", &["Current.user.notes.klass.find(id)"]),
             ("user&.notes&.where(a)", &["user&.notes&.klass&.where(a)"]),
+            ("user.notes.destroy_all", &["user.notes.klass.destroy_all"]),
+            ("@a = current_user.notes; @b = journal.notes", &["@a = current_user.notes.klass.all; @b = journal.notes"]),
             ("shop.orders.find_by!(a)", &["shop.orders.klass.find_by!(a)"]),
             ("user.notes.find { a }; user.notes.find(&a); user.notes.new; api.orders.find(1); a.class.find_by(b)", &[]),
         ],
@@ -66,9 +69,11 @@ fn only_a_declared_scope_leaves_a_query() {
             ("User.where(a).not_role_admin", &["User.where(a)"]),
             ("users.banned.order(:a)", &["users.order(:a)"]),
             ("scope :a, -> { active.limit(b) }", &["scope :a, -> { all.limit(b) }"]),
+            ("@notes = @notes.active", &["@notes = @notes.all"]),
+            ("def resolve = scope.active", &["def resolve = scope.all"]),
             ("policy_scope(Note).first", &["Note.all.first"]),
             (
-                "User.current.save; user.active; Feature.active; user.team.where(a); User.complete; def a = active.b",
+                "User.current.save; user.active; Feature.active; user.team.where(a); User.complete; User.ready(a); def a = active.b",
                 &[],
             ),
         ],
@@ -123,6 +128,16 @@ fn access() {
 }
 
 #[test]
+fn a_filter_that_only_finds_the_record_keeps_its_actions() {
+    let code = |name, body| format!("before_action :{name}, only: %i[a b]; def {name} = {body}");
+    let count = |name, body| kept("access", &code(name, body)).len();
+    assert_eq!(count("set_note", "@note = Note.find(id)"), 0);
+    assert_eq!(count("set_locale", "@locale = params[:locale]"), 2);
+    assert_eq!(count("authenticate", "@user = User.find(id)"), 2);
+    assert_eq!(kept("access", "before_action :find_a, :authorize"), ["before_action :find_a"]);
+}
+
+#[test]
 fn response() {
     check(
         "response",
@@ -136,6 +151,12 @@ fn response() {
             ),
             ("redirect_back fallback_location: a", &["redirect_back fallback_location: \"/elsewhere\""]),
             ("render json: { a: { b: 1 } }", &["render json: { }", "render json: { a: { } }"]),
+            ("redirect_to action: :a, id: b", &["redirect_to \"/elsewhere\""]),
+            ("render json: a.map { { b: _1.c(d: e) } }", &["render json: a.map { { } }"]),
+            (
+                "json.user a, :b, :c; json.set! :d, :e, :f",
+                &["json.user a, :c; json.set! :d, :e, :f", "json.user a, :b; json.set! :d, :e, :f"],
+            ),
             ("json.(a, :b, :c)", &["json.(a, :c)", "json.(a, :b)"]),
             ("rescue_from(A) { b }", &["nil"]),
             ("render(status:); list.head(1); render A.new(status: :b); redirect_to(*a); json.extract! a, :b", &[]),
@@ -153,6 +174,8 @@ fn query() {
             ("where([\"#{a} IS NOT NULL\"])", &["where([\"#{a} IS NULL\"])"]),
             ("where(<<~A.squish)\n  b\n  NOT IN (#{c})\nA\n", &["where(<<~A.squish)\n  b\n  IN (#{c})\nA\n"]),
             ("where(\"a->>'b = c' BETWEEN :in AND t.or\", 'd = e'); joins('a ON b = c'); puts 'a = b'", &[]),
+            ("where(<<~A)\n  b -- it's in c\n  OR d\nA\n", &["where(<<~A)\n  b -- it's in c\n  AND d\nA\n"]),
+            ("cache.exists?('sign in'); a.not('b or c')", &[]),
             ("order(a: :asc).order('b DESC')", &["order(a: :desc).order('b DESC')", "order(a: :asc).order('b ASC')"]),
             ("a.where.missing(:b).distinct", &["a.joins(:b).distinct", "a.where.missing(:b)"]),
             ("A.distinct.where.associated(:b)", &["A.where.associated(:b)", "A.distinct.where.missing(:b)"]),
@@ -177,7 +200,13 @@ fn transaction_and_time() {
 fn operand() {
     check(
         "operand",
-        &[("a if b && (c or d)", &["a if b", "a if b && (c)"]), ("a = b || c; d if e && (f = g); h if i(j && k)", &[])],
+        &[
+            ("a if b && (c or d)", &["a if b", "a if b && (c)"]),
+            ("def a?; b || c; d || e; end; def f = g || h", &["def a?; b || c; d; end; def f = g || h"]),
+            ("a if b && c && c.d", &["a if b && c"]),
+            ("a if b || c.nil? || c[d]", &["a if b || c.nil?"]),
+            ("a = b || c; d if e && (f = g); h if i(j && k)", &[]),
+        ],
     );
 }
 
@@ -192,6 +221,9 @@ fn macros() {
             ("validates :a, length: 2..MAX", &["validates :a, length: 1..MAX", "validates :a, length: 2..MAX + 1"]),
             ("validates_numericality_of :a, greater_than: 0", &["validates_numericality_of :a, greater_than: -1"]),
             ("validates :a, length: { minimum: 0 }, inclusion: { in: 1..2 }", &[]),
+            ("validates :a, on: %i[create update]; belongs_to :b, touch: false", &[]),
+            ("validates :a, comparison: { less_than: 3 }", &["validates :a, comparison: { less_than: 4 }"]),
+            ("mail(to:)", &["mail(to: \"nobody@example.com\")"]),
             ("mail(to: a)", &["mail(to: \"nobody@example.com\")"]),
             (
                 "mail(to: a, bcc: [b, c])",
@@ -211,6 +243,20 @@ fn a_scope_with_one_clause_has_one_mutant_and_a_flash_none() {
             ("a notice: 'b'", &["a notice: \"\""]),
         ],
     );
+}
+
+#[test]
+fn rewording_a_flash_keeps_the_wordless_ids_of_the_code_around_it() {
+    let ids = |place: &str, words: &str, disabled_filters: &[&str]| -> Vec<_> {
+        let code = format!("def a; b; redirect_to {place}, notice: {words}; end");
+        let disabled_filters = disabled_filters.iter().map(|name| name.to_string()).collect();
+        let mutants = mutants_at(PATH, &code, &MutationSettings { disabled_filters, ..settings("body,statement") });
+        mutants.into_iter().filter_map(|mutant| mutant.wordless_id).collect()
+    };
+    assert_eq!(ids("c", "'Saved'", &[]).len(), 2);
+    assert_eq!(ids("c", "'Saved'", &[]), ids("c", "\"Kept #{d}\"", &[]));
+    assert_ne!(ids("c", "'Saved'", &[]), ids("e", "'Saved'", &[]));
+    assert!(ids("c", "'Saved'", &["message"]).is_empty());
 }
 
 #[test]

@@ -95,6 +95,44 @@ fn what_is_as_fixed_as_the_html_is_left_out() {
 }
 
 #[test]
+fn looks_wording_and_titles_have_no_mutants() {
+    for code in [
+        r#"<p class="a <%= "b" if c > 1 %>" style='<%= d %>' aria-label="<%= e %>">"#,
+        r#"<% content_for :title, a.name %><% @page_title = "Edit #{b}" %><% @c = t(".d") %>"#,
+        r#"<%= f.label :a, t(".b") %><%= f.submit %><%= link_to "f", '#' %><%= I18n.t("c") %><%= title l(:d) %><%= image_url("e.png") %>"#,
+        r#"<% content_for :head do %><%= tag.b class: "a" do %>b<%= icon "c" %><% end %><% end %>"#,
+    ] {
+        assert_eq!(kept(code, "default,view"), [""; 0], "{code}");
+    }
+    for code in [r#"<%= tag.b a, class: (b ? "c" : "d") %>"#, r#"<%= a.join(", ").capitalize %>"#, r#"<%= a.b %>"#] {
+        assert_eq!(kept(code, "default,view"), ["<%= nil %>"], "{code}");
+    }
+}
+
+#[test]
+fn an_edit_that_could_only_raise_is_left_out() {
+    let code = "json.partial! 'a', list: []\njson.cache!('b') { json.array! c, partial: 'd' }";
+    let mutants = mutants_at("app/views/a.json.jbuilder", code, &with_operators("literal"));
+    assert_eq!(mutants.iter().map(|mutant| mutant.ignored.is_some()).collect::<Vec<_>>(), [true; 4]);
+}
+
+#[test]
+fn what_decides_or_shows_data_keeps_its_mutants() {
+    for code in [r#"<p class="a" id="<%= b %>">"#, "<%= a.label %>", "<%= content_for :a %>", "<%= f.text_field :a %>"]
+    {
+        assert_eq!(kept(code, "view").len(), 1, "{code}");
+    }
+    for code in [r#"<%= a["b"] %>"#, r#"<%= a.price_in("b") %>"#, r#"<%= turbo_stream.remove "a" %>"#] {
+        assert_eq!(kept(code, "literal").len(), 1, "{code}");
+    }
+}
+
+#[test]
+fn a_tag_that_prints_on_a_condition_has_only_that_forced() {
+    assert_eq!(kept(r#"<%= "a" if b %>"#, "default,view"), [r#"<%= "a" if true %>"#, r#"<%= "a" if false %>"#]);
+}
+
+#[test]
 fn a_comment_tag_disables_its_line_or_what_follows() {
     let code = "<%= a %><%# mutagen:disable %>\n<%= b %>\n  <%# mutagen:disable view -- dull -%>\n<%= c %>\n\
                 <% # mutagen:enable %>\n<%= d %>";

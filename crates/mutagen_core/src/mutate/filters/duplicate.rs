@@ -22,8 +22,16 @@ fn applies(candidate: &Candidate) -> bool {
                 || candidate.is_enabled(&rails::OPERATOR) && is_only_clause_of_scope(site)
         }
         EditKind::ReplaceLiteral => candidate.is_enabled(&rails::OPERATOR) && is_all_sql_of_clause(site),
+        EditKind::RemoveOutput => candidate.is_enabled(&conditional::OPERATOR) && may_print_nothing(site),
         _ => false,
     }
+}
+
+/// Forcing the condition of `<%= a if b %>` or `<%= b ? a : "" %>` prints nothing too.
+fn may_print_nothing(site: Site) -> bool {
+    let is_blank = |branch| matches!(site.text(branch), b"nil" | b"''" | b"\"\"");
+    Conditional::of(site.node)
+        .is_some_and(|it| it.only_asks() && (it.branches().count() == 1 || it.branches().any(is_blank)))
 }
 
 /// A scope that gives `nil` finds all records, as it does without its clause.

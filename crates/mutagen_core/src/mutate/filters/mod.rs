@@ -2,6 +2,7 @@
 
 mod abstract_method;
 mod clamp;
+mod crash;
 mod deprecation;
 pub(crate) mod directives;
 mod duplicate;
@@ -35,6 +36,7 @@ pub fn all() -> &'static [Filter] {
         sorbet::FILTER,
         abstract_method::FILTER,
         message::FILTER,
+        crash::FILTER,
         markup::FILTER,
         version::FILTER,
         hook::FILTER,

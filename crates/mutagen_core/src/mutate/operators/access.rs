@@ -2,7 +2,7 @@ use lib_ruby_parser::Node;
 
 use super::operator::{Availability, Operator};
 use super::rails::is_parameter_of;
-use crate::mutate::walk::{Change, Site};
+use crate::mutate::walk::{Change, EditKind, Site};
 use crate::syntax::nodes::key_of;
 use crate::syntax::views::Call;
 
@@ -26,8 +26,11 @@ const GUARDS: &[&str] = &[
 ];
 
 fn changes(site: Site) -> Vec<Change> {
-    let is_item = is_listed_filter(site) || is_limit_of_exemption(site) || is_parameter_of(site, "expect!");
-    let item = is_item.then(|| site.remove_argument()).flatten();
+    let item = if is_listed_filter(site) {
+        site.remove_argument().map(|removal| removal.of_kind(EditKind::RemoveFilter))
+    } else {
+        (is_limit_of_exemption(site) || is_parameter_of(site, "expect!")).then(|| site.remove_argument()).flatten()
+    };
     [item, remove_action(site), remove_nested_parameter(site), site.remove_declaration(|name| GUARDS.contains(&name))]
         .into_iter()
         .flatten()
@@ -42,7 +45,8 @@ fn is_filter(call: &Call) -> bool {
 fn remove_action(site: Site) -> Option<Change> {
     let (option, key) = site.one_of_several()?.value_of().filter(|(_, key)| matches!(*key, "only" | "except"))?;
     option.argument_of_declaration().filter(|call| is_filter(call) || site.is_in_controller())?;
-    Some(site.remove_item()?.described(format!("removed `{}` from `{key}:`", site.excerpt(site.range()))))
+    let description = format!("removed `{}` from `{key}:`", site.excerpt(site.range()));
+    Some(site.remove_item()?.of_kind(EditKind::RemoveAction).described(description))
 }
 
 fn is_listed_filter(site: Site) -> bool {

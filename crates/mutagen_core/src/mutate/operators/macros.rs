@@ -3,7 +3,7 @@ use lib_ruby_parser::Node;
 use super::operator::{Availability, Operator};
 use super::rails::is_validation_or_callback;
 use crate::mutate::walk::{Change, Piece, Site};
-use crate::syntax::nodes::{holds, key_of};
+use crate::syntax::nodes::{holds, key_of, subtree, symbol_name, value_of};
 use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
@@ -35,8 +35,12 @@ fn changes(site: Site) -> Vec<Change> {
 
 fn is_droppable_argument(site: Site, call: &Call) -> bool {
     let is_name = |node: &&Node| matches!(node, Node::Sym(_) | Node::Const(_));
+    let names = |event| subtree(site.node).any(|node| symbol_name(node) == Some(event));
     match key_of(site.node) {
+        Some("touch") if matches!(value_of(site.node), Some(Node::False(_))) => false,
         Some("touch") => matches!(call.name, "belongs_to" | "has_one" | "delegated_type"),
+        // Validations run on both anyway.
+        Some("on") if call.name.contains("validat") && names("create") && names("update") => false,
         Some("on") => is_validation_or_callback(call.name),
         _ => {
             WITH_LISTS.contains(&call.name) && is_name(&site.node) && call.arguments.iter().filter(is_name).count() > 1
@@ -49,20 +53,21 @@ fn loosen_limit(site: Site) -> Option<Change> {
         Node::Irange(range) => (holds(&range.right, site.node), range_option(site)?),
         Node::Erange(range) => (holds(&range.right, site.node), range_option(site)?),
         _ => site.value_of().and_then(|(option, key)| {
-            [UPPER_LIMITS, LOWER_LIMITS].concat().contains(&key).then_some((UPPER_LIMITS.contains(&key), option))
+            let is_upper = UPPER_LIMITS.contains(&key);
+            (is_upper || LOWER_LIMITS.contains(&key)).then_some((is_upper, option))
         })?,
     };
     let validator = option.parent()?.value_of().map_or(option, |(validator, _)| validator);
     let call = validator.argument_of_declaration()?;
     let kind = call.name.strip_prefix("validates_").and_then(|it| it.strip_suffix("_of")).or(key_of(validator.node))?;
-    if !call.name.starts_with("validates") || !matches!(kind, "length" | "size" | "numericality") {
+    if !call.name.starts_with("validates") || !matches!(kind, "length" | "size" | "numericality" | "comparison") {
         return None;
     }
     let original = site.excerpt(site.range());
     let moved = match site.node {
         Node::Int(_) => {
             let number = original.replace('_', "").parse::<i64>().ok()?.checked_add(if is_upper { 1 } else { -1 })?;
-            (number >= 0 || kind == "numericality").then(|| vec![Piece::Made(number.to_string())])?
+            (number >= 0 || !matches!(kind, "length" | "size")).then(|| vec![Piece::Made(number.to_string())])?
         }
         Node::Const(_) => vec![Piece::Copy(site.range()), Piece::Text(if is_upper { " + 1" } else { " - 1" })],
         _ => return None,
@@ -89,6 +94,9 @@ fn lose_recipient(site: Site) -> Option<Change> {
         _ if is_listed || recipients(site).is_some_and(|count| count > 1) => site.remove_item()?,
         Some((option, _)) if recipients(option) == Some(1) && option.range().start < site.range().start => {
             site.replace("\"nobody@example.com\"")
+        }
+        None if recipients(site) == Some(1) && site.text(site.node) == b"to:" => {
+            site.replace("to: \"nobody@example.com\"")
         }
         _ => return None,
     };

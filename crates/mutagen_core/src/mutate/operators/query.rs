@@ -19,11 +19,9 @@ pub const OPERATOR: Operator = Operator {
 
 const TAKE_SQL: &[&str] = &[
     "where",
-    "not",
     "having",
     "find_by",
     "find_by!",
-    "exists?",
     "delete_by",
     "destroy_by",
     "order",
@@ -62,9 +60,13 @@ fn taker_of_sql(string: Site<'_>) -> Option<Call<'_>> {
         Some(other) => Call::of(other).is_some_and(|call| matches!(call.name, "+" | "squish" | "strip")),
         None => false,
     };
-    let call = string.outwards().find(|site| !passes_it_on(site))?.first_argument_of()?;
-    let is_of_files = matches!(call.receiver, Some(Node::Const(class)) if matches!(&*class.name, "File" | "Dir"));
-    (TAKE_SQL.contains(&call.name) && !is_of_files).then_some(call)
+    let argument = string.outwards().find(|site| !passes_it_on(site))?;
+    argument.first_argument_of().filter(|call| match call.name {
+        // Alone, a string is a primary key there.
+        "exists?" => matches!(argument.node, Node::Array(_)),
+        "not" => call.receiver.and_then(Call::of).is_some_and(|receiver| receiver.name == "where"),
+        name => TAKE_SQL.contains(&name),
+    })
 }
 
 fn change_clause(site: Site, call: &Call) -> Option<Change> {

@@ -2,7 +2,7 @@ use lib_ruby_parser::Node;
 
 use super::operator::{Availability, Operator};
 use crate::mutate::walk::{Change, Site};
-use crate::syntax::nodes::{key_of, value_of, without_parentheses};
+use crate::syntax::nodes::key_of;
 use crate::syntax::views::Call;
 
 pub const OPERATOR: Operator = Operator {
@@ -54,21 +54,25 @@ fn change_status(site: Site) -> Option<Change> {
 fn redirect_elsewhere(site: Site) -> Option<Change> {
     let call = match site.value_of() {
         Some((option, "fallback_location")) if option.range().start < site.range().start => option.argument_of()?.1,
+        // As in `redirect_to action: :show`.
+        _ if matches!(site.node, Node::Kwargs(_)) => {
+            site.parent()?.call().filter(|call| call.name == "redirect_to" && site.is(&call.arguments[0]))?
+        }
         _ => site.first_argument_of().filter(|_| !matches!(site.node, Node::Splat(_) | Node::ForwardedArgs(_)))?,
     };
     let description = format!("redirected elsewhere than `{}`", site.excerpt(site.range()));
     is_response(site, &call, REDIRECTS).then(|| site.replace("\"/elsewhere\"").described(description))
 }
 
-/// A pair at any depth of `render json:`, or an attribute that `as_json` is told to give or to hide.
+/// A pair at any depth of `render json:`, also in a `map`, or an attribute that `as_json` is told to give or to hide.
 fn is_json_key(site: Site) -> bool {
     let is_json = |option: Site| {
-        key_of(option.node) == Some("json")
-            && value_of(option.node)
-                .is_some_and(|value| matches!(without_parentheses(value), Node::Hash(_) | Node::Array(_)))
-            && option.argument_of().is_some_and(|(_, call)| call.name == "render")
+        key_of(option.node) == Some("json") && option.argument_of().is_some_and(|(_, call)| call.name == "render")
     };
-    let is_data = |site: &Site| matches!(site.node, Node::Pair(_) | Node::Hash(_) | Node::Array(_));
+    let is_data = |site: &Site| match site.node {
+        Node::Block(_) | Node::Numblock(_) => Call::through_block(site.node).is_some_and(|call| call.name == "map"),
+        node => matches!(node, Node::Pair(_) | Node::Hash(_) | Node::Array(_)),
+    };
     if matches!(site.node, Node::Pair(_)) {
         return site.outwards().skip(1).take_while(is_data).any(is_json);
     }
@@ -79,10 +83,11 @@ fn is_json_key(site: Site) -> bool {
         .is_some_and(|(_, call)| matches!(call.name, "as_json" | "to_json"))
 }
 
-/// In Jbuilder's `json.extract! note, :id, :title` and `json.(note, :id, :title)`.
+/// In Jbuilder's `json.extract! note, :id, :title`, and the same after `json.()`, `json.array!` or a key.
 fn is_extracted_attribute(site: Site) -> bool {
     let extracts = |(_, call): (Site, Call)| {
-        matches!(call.name, "extract!" | "call")
+        (matches!(call.name, "extract!" | "array!") || !call.name.ends_with('!'))
+            && !site.is(&call.arguments[0])
             && call.receiver.is_some_and(|receiver| site.text(receiver) == b"json")
             && call.arguments.len() > 2
     };

@@ -17,6 +17,9 @@ pub const OPERATOR: Operator = Operator {
 };
 
 const KEYED: &[&str] = &["where", "not", "find_by", "find_by!", "find_sole_by", "exists?", "destroy_by", "delete_by"];
+/// A model answers these as its collections do, but an array or an API's client may too.
+const OF_WHOLE_COLLECTION: &[&str] =
+    &["all", "destroy_all", "delete_all", "update_all", "page", "paginate", "friendly", "find_signed", "find_signed!"];
 
 fn changes(site: Site) -> Vec<Change> {
     let remove_from = |place: &str| {
@@ -25,13 +28,17 @@ fn changes(site: Site) -> Vec<Change> {
     let place =
         is_query_key(site).then_some("conditions").or(is_in_uniqueness_scope(site).then_some("uniqueness rule"));
     let removal = place.and_then(remove_from);
-    let of_call = |call| [lose_owner(site, &call), remove_scope(site, &call), remove_policy(site, &call)];
+    let of_call = |call| {
+        [lose_owner(site, &call), list_everyones(site, &call), remove_scope(site, &call), remove_policy(site, &call)]
+    };
     site.call().into_iter().flat_map(of_call).chain([removal]).flatten().collect()
 }
 
 /// `klass` is the association's model, whatever `class_name:` or `source:` make that.
 fn lose_owner(site: Site, call: &Call) -> Option<Change> {
-    let (next, query) = site.next_link().filter(|(next, _)| next.is_query_or_scope())?;
+    let (next, query) = site
+        .next_link()
+        .filter(|(next, query)| next.is_query_or_scope() || OF_WHOLE_COLLECTION.contains(&query.name))?;
     let vocabulary = site.file.vocabulary;
     // A gem or a method may give the collection. An API's client has a `find` too, so that alone shows nothing.
     let takes_parameter = || query.arguments.iter().any(|argument| site.text(argument).starts_with(b"params"));
@@ -47,6 +54,26 @@ fn lose_owner(site: Site, call: &Call) -> Option<Change> {
     Some(Change::new(name.clone(), vec![Piece::Copy(name), Piece::Copy(dot), Piece::Text("klass")], description))
 }
 
+/// As in an index's `@notes = current_user.notes`.
+fn list_everyones(site: Site, call: &Call) -> Option<Change> {
+    let owner = site.text(call.receiver?);
+    let is_listed = matches!(site.parent_node()?, Node::Ivasgn(_)) || site.value_of().is_some_and(|it| it.1 == "json");
+    let is_owned = site.file.vocabulary.is_collection(call.name) && call.arguments.is_empty();
+    if !is_listed || !is_owned || !(owner.starts_with(b"current_") || owner.starts_with(b"Current.")) {
+        return None;
+    }
+    let (name, dot) = (call.selector?.to_range(), call.dot?.to_range());
+    let description = format!("made `{}` look past its owner, among all records", site.excerpt(site.range()));
+    let pieces = [
+        Piece::Copy(name.clone()),
+        Piece::Copy(dot.clone()),
+        Piece::Text("klass"),
+        Piece::Copy(dot),
+        Piece::Text("all"),
+    ];
+    Some(Change::new(name, pieces.into(), description))
+}
+
 fn remove_scope(site: Site, call: &Call) -> Option<Change> {
     let vocabulary = site.file.vocabulary;
     let narrows =
@@ -58,10 +85,21 @@ fn remove_scope(site: Site, call: &Call) -> Option<Change> {
     let is_query = match site.receiver() {
         Some(receiver) if receiver.is_relation() => true,
         _ if vocabulary.is_association(call.name) => false,
-        Some(_) => site.next_link().is_some_and(|(next, _)| next.is_query()),
+        Some(receiver) => names_records(receiver) || site.next_link().is_some_and(|(next, _)| next.is_query()),
         None => site.is_on_model_class() && site.next_link().is_some(),
     };
     is_query.then(|| site.remove_from_query(call))?
+}
+
+/// Such as `@notes`, a policy's `scope` or `policy_scope(Note)`.
+fn names_records(site: Site) -> bool {
+    let name = match site.node {
+        Node::Ivar(variable) => &variable.name[1..],
+        Node::Lvar(variable) => &variable.name,
+        _ => site.call().filter(|call| call.receiver.is_none()).map_or("", |call| call.name),
+    };
+    matches!(name, "scope" | "relation" | "policy_scope" | "authorized_scope")
+        || site.file.vocabulary.is_collection(name)
 }
 
 fn remove_policy(site: Site, call: &Call) -> Option<Change> {

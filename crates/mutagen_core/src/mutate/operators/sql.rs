@@ -35,12 +35,16 @@ const COUNTERPARTS: &[(&str, &[&str])] = &[
 pub fn changes(string: Site, with_equality: bool) -> Vec<Change> {
     let (mut changes, mut is_quoted, mut in_between) = (Vec::new(), false, false);
     for part in text_parts(string.node) {
-        for token in TOKEN.find_iter(&string.source.bytes[part.clone()]) {
+        let text = &string.source.bytes[part.clone()];
+        let mut comment_end = 0;
+        for token in TOKEN.find_iter(text) {
             let words = String::from_utf8_lossy(token.as_bytes()).to_ascii_uppercase();
             let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
             match words.as_str() {
+                _ if token.start() < comment_end => {}
                 "'" => is_quoted = !is_quoted,
                 _ if is_quoted => {}
+                "--" => comment_end = token.end() + text[token.end()..].iter().take_while(|&&it| it != b'\n').count(),
                 "BETWEEN" => in_between = true,
                 "AND" if in_between => in_between = false,
                 "=" if !with_equality => {}

@@ -32,9 +32,13 @@ pub enum EditKind {
     ForceCondition(bool),
     /// A comparison gives another answer only where both sides are equal.
     MoveBoundary,
+    /// From the `only:` or `except:` of a controller's filter.
+    RemoveAction,
     /// Of a `when`, `in` or `rescue`.
     RemoveArm,
     RemoveElse,
+    /// From a controller's list of several.
+    RemoveFilter,
     /// Of a template's tag.
     RemoveOutput,
     /// In a method or a block.

@@ -28,7 +28,7 @@ impl<'a> Site<'a> {
         self.call().is_some_and(|call| match call.name {
             "find" => !call.arguments.is_empty() && !self.has_block(),
             "order" | "includes" => !call.arguments.is_empty(),
-            name => [LOOKUPS, CLAUSES].concat().contains(&name) || name.starts_with("find_by"),
+            name => LOOKUPS.contains(&name) || CLAUSES.contains(&name) || name.starts_with("find_by"),
         })
     }
 
