@@ -248,6 +248,7 @@ fn opt_in_operators() {
             ("x = { a: b, }", &["x = { }"]),
             ("f a, b: c, &d", &["f a, &d"]),
             ("a, b = c, d", &[]),
+            ("def a(&)\n  b.c d: e, &\nend", &[]),
         ],
     );
     check(

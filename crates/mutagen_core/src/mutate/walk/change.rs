@@ -135,6 +135,8 @@ impl<'a> Site<'a> {
         let range = match (previous, items.get(index + 1), closer) {
             // Without parentheses, a leading `{` would open a block, and a final `key:` would take the next line.
             (None, Some(next), None) if self.text(next).starts_with(b"{") => return None,
+            // A bare `&`, `*` or `**` in front would be an operator.
+            (None, Some(next), None) if matches!(self.text(next), b"&" | b"*" | b"**") => return None,
             (Some(previous), None, None) if self.text(previous).ends_with(b":") => return None,
             (_, Some(next), _) => own.start..next.expression().begin,
             (Some(previous), None, _) => previous.expression().end..own.end,
