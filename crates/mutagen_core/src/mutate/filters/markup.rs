@@ -12,7 +12,7 @@ pub const FILTER: Filter = Filter {
     applies,
 };
 
-const ATTRIBUTES: &str = "class style title alt for width height colspan rowspan placeholder tabindex";
+const ATTRIBUTES: &str = "class style title alt for width height fill stroke colspan rowspan placeholder tabindex";
 const OPTIONS: &str = "size width height rows cols data aria autofocus autocomplete required maxlength tabindex hidden \
     local remote multipart include_blank only_path cached";
 const DECORATIONS: &str = "t l h j raw escape_javascript title html_title content_tag image_tag label_tag \
