@@ -7,4 +7,4 @@ pub mod operators;
 pub mod selection;
 mod settings;
 pub mod vocabulary;
-mod walk;
+pub(crate) mod walk;

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::advice;
 use super::methods::{Finding, replaces_whole_body};
 use super::view::View;
 use super::words::{clip, count};
@@ -30,8 +29,7 @@ pub fn why(view: &View, entry: Entry) -> String {
     let sentence = match mutant.status {
         Status::Survived => {
             let observed = mutant.mutagen.observation.as_ref().and_then(|it| observed(it, &expression(view, entry)));
-            let lines = view.lines(entry.path);
-            return observed.unwrap_or_else(|| unobserved(mutant, &lines.text[lines.range(mutant.location)]));
+            return format!("{} {}", observed.unwrap_or_else(|| unobserved(mutant)), view.advice(entry));
         }
         Status::Killed => "The tests fail with this edit, and pass without it.",
         Status::Timeout => "With this edit the tests ran past a limit on time, loops or memory. That counts as caught.",
@@ -64,38 +62,25 @@ pub fn each_other<'a>(view: &View, finding: &Finding<'a>) -> Vec<(Entry<'a>, Opt
 fn observed(observation: &Observation, expression: &str) -> Option<String> {
     let telling = observation.infection.differs_on & !OPAQUE;
     let seen = seen(&observation.operands, expression);
+    // A comparison that is a condition has one probe for both, and its outcome is known whatever its operands are.
+    let is_open = observation.inputs & OPAQUE != 0 && observation.infection.watched != Watched::Condition;
     if observation.inputs & telling != 0 {
-        let supplied = inputs(observation.inputs & telling, " and with ");
-        let advice = match observation.infection.watched {
-            Watched::Condition => advice::for_idle_condition(),
-            Watched::Comparison if telling == EQUAL => {
-                "Assert on the result for that input. If it is the same either way, no test can tell.".into()
-            }
-            Watched::Comparison => advice::for_idle_condition(),
-            Watched::Arithmetic => "The value changed and no assertion noticed: assert on what depends on it.".into(),
-        };
-        Some(format!("`{expression}` was reached with {supplied}{seen}. {advice}"))
-    } else if observation.inputs != 0 && observation.inputs & OPAQUE == 0 && telling != 0 {
-        let missing = inputs(telling, " or with ");
-        let is_condition = observation.infection.watched == Watched::Condition;
-        let otherwise = if is_condition { " If none can, the condition is redundant." } else { "" };
-        Some(format!(
-            "`{expression}` was never reached with {missing}{seen}. \
-             The tests never supplied the input: add a test that does.{otherwise}"
-        ))
+        Some(format!("`{expression}` was reached with {}{seen}.", inputs(observation.inputs & telling, " and with ")))
+    } else if observation.inputs != 0 && !is_open && telling != 0 {
+        Some(format!("`{expression}` was never reached with {}{seen}.", inputs(telling, " or with ")))
     } else {
         None
     }
 }
 
-fn unobserved(mutant: &MutantReport, original: &str) -> String {
+fn unobserved(mutant: &MutantReport) -> String {
     let tests = match mutant.tests_completed {
         0 => "The tests pass".into(),
         1 => "1 test ran and passed".into(),
         number => format!("{} ran and passed", count(number as usize, "test")),
     };
     let how = if replaces_whole_body(mutant) { "without this method's body" } else { "with the edit" };
-    format!("{tests} {how}. {}", advice::for_edit(mutant, original))
+    format!("{tests} {how}.")
 }
 
 fn inputs(mut set: Inputs, joint: &str) -> String {

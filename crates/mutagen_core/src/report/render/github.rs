@@ -48,8 +48,10 @@ pub fn message(view: &View, finding: &Finding) -> String {
     lines.extend(view.tests(&mutant.covered_by).take(NEAREST_TESTS).map(|test| format!("Reached by {test}")));
     lines.extend(excerpt::plain(&excerpt::rows(view.lines(entry.path), mutant, BRIEF)));
     lines.extend((!finding.others.is_empty()).then(|| explain::others(finding)));
-    let others = explain::each_other(view, finding).into_iter();
-    lines.extend(others.map(|(Entry { mutant, .. }, _)| format!("{} (mutant {})", mutant.description, mutant.id)));
+    for (Entry { mutant, .. }, why) in explain::each_other(view, finding) {
+        lines.push(format!("{} (mutant {})", mutant.description, mutant.id));
+        lines.extend(why);
+    }
     clip(&lines.iter().map(|line| escape::controls(line)).collect::<Vec<_>>().join("\n"), MESSAGE_LENGTH)
 }
 

@@ -73,7 +73,7 @@ pub fn findings<'a>(view: &View, methods: &[Method<'a>]) -> Vec<Vec<Finding<'a>>
     let files = in_groups(methods.iter().flat_map(|method| &method.entries), |entry| entry.path);
     let lines = in_parallel(&files, |entries| {
         let mutants: Vec<_> = entries.iter().map(|entry| entry.mutant).collect();
-        statements::first_lines(view.lines(entries[0].path), &mutants)
+        statements::first_lines(entries[0].path, view.lines(entries[0].path), &mutants)
     });
     let ids = files.iter().flatten().map(|entry| entry.mutant.id.as_str());
     let statement_lines = ids.zip(lines.into_iter().flatten()).collect();

@@ -18,7 +18,6 @@ mod methods;
 mod news;
 mod options;
 mod overview;
-mod rails_advice;
 mod sarif;
 mod short;
 mod statements;

@@ -2,16 +2,21 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::OnceLock;
 
+use super::advice;
 use super::lines::Lines;
 use crate::digest::Digest;
 use crate::report::lookup::Entry;
 use crate::report::model::Report;
+use crate::syntax::in_parallel;
 
 pub struct View<'a> {
     pub report: &'a Report,
     lines: HashMap<&'a str, Lines<'a>>,
     tests: HashMap<Digest, Test<'a>>,
+    /// By file and mutant. It takes a parse, so it is worked out only for the files that are asked about.
+    advice: HashMap<&'a str, OnceLock<HashMap<&'a str, String>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,11 +30,19 @@ pub struct Test<'a> {
 impl<'a> View<'a> {
     pub fn of(report: &'a Report) -> Self {
         let lines = report.files.iter().map(|(path, file)| (path.as_str(), Lines::of(&file.source))).collect();
-        Self { report, lines, tests: all_tests(report).map(|test| (test.id, test)).collect() }
+        let advice = report.files.keys().map(|path| (path.as_str(), OnceLock::new())).collect();
+        Self { report, lines, advice, tests: all_tests(report).map(|test| (test.id, test)).collect() }
     }
 
     pub fn lines(&self, path: &str) -> &Lines<'a> {
         &self.lines[path]
+    }
+
+    /// What would kill a survivor.
+    pub fn advice(&self, Entry { path, mutant, .. }: Entry) -> &str {
+        let of_file = |path| advice::for_survivors(path, &self.report.files[path], self.lines(path));
+        let by_id = self.advice[path].get_or_init(|| in_parallel([path], of_file).remove(0));
+        by_id.get(mutant.id.as_str()).map_or(advice::GENERAL, String::as_str)
     }
 
     /// Passes over ids that the report does not describe.

@@ -1,5 +1,6 @@
 //! Reports here are made from hand-placed edits, so that they stay as they are when an operator changes.
 
+mod advice;
 mod baseline;
 mod explanations;
 mod formats;

@@ -28,6 +28,7 @@ fn order() -> Project {
     (killed.covered_by, killed.killed_by, killed.reason) = (vec![totals, ships], vec![totals], Some("got nil".into()));
     let survivor = project.edit("bbb", "Order#total", "+", "-", Survived);
     (survivor.covered_by, survivor.reaching_tests, survivor.tests_completed) = (vec![totals, ships], 7, 7);
+    project.latest_mutant().operator = "arithmetic";
     let body = project.edit("ccc", "Order#ship", "pack\n    post", "nil", Survived);
     (body.covered_by, body.tests_completed) = (vec![ships], 1);
     project.latest_mutant().operator = "body";
@@ -47,17 +48,19 @@ Order#ship  its whole body can go unnoticed
     7 - pack
     8 - post
     7 + nil
-    1 test ran and passed without this method's body. Assert on what it returns or does.
-    If nothing needs that, the method may be redundant.
+    1 test ran and passed without this method's body.
+    Assert on what it does or returns, in a test where that is not just `nil`.
+    If no test could tell, the method may be redundant.
     Nearest tests:
       spec/a_spec.rb:9  Order ships
 
 Order#total
-  lib/order.rb:3:11  replaced `+` with `-`  [statement bbb]
+  lib/order.rb:3:11  replaced `+` with `-`  [arithmetic bbb]
     3 - price + tax
     3 + price - tax
-    7 tests ran and passed with the edit. Assert on what this statement does.
-    If no test could tell, it may be redundant.
+    7 tests ran and passed with the edit.
+    Assert on an exact result that depends on this value, in a test where `tax` is not 0 or empty.
+    If no test could tell, the `+` with its right side may be redundant.
     Nearest tests, of 7 that reach it:
       spec/a_spec.rb:4  Order totals
       spec/a_spec.rb:9  Order ships
