@@ -54,6 +54,7 @@ fn an_operator_asks_for_the_operands_that_tell_it_from_its_replacement() {
         ("def f = day < today", "with `>`", "`day` below and above `today`"),
         ("def f = a && b", "with `||`", "just one of `a` and `b` is truthy"),
         ("def f; c if a || b; end", "removed `|| b`", "`b` is true and `a` is not"),
+        ("def f? = a && b", "removed `&& b`", "`a` is true and `b` is not, and assert on the outcome"),
         ("def f = a / b", "with `*`", "`a` is not 0 and `b` is not 1"),
         ("def f(a); a ||= b; c(a); end", "with `=`", "`a` is already set"),
         ("def f = tags.any?", "with `all?`", "`tags` is empty"),

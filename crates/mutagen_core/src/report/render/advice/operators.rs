@@ -38,7 +38,7 @@ pub fn for_operand(edit: &Edit) -> Option<String> {
     let (left, right) = (site.quote(binary.left), site.quote(binary.right));
     let (holds, fails) = if matches!(site.node, Node::And(_)) { (&left, &right) } else { (&right, &left) };
     let advice = format!("Add a test where {holds} is true and {fails} is not{}", deciding(site));
-    Some(or_redundant(&format!("{advice}, and assert on which branch runs"), &right))
+    Some(or_redundant(&format!("{advice}, and assert on the outcome"), &right))
 }
 
 pub fn for_arithmetic(edit: &Edit) -> Option<String> {
