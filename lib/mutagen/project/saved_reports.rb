@@ -20,6 +20,8 @@ module Mutagen
         latest or raise UsageError, "there is no saved report at #{@settings.output}. Run `mutagen run` first."
       end
 
+      def older_than?(path) = File.file?(path) && File.mtime(latest_path) < File.mtime(path)
+
       private
 
       def latest_path

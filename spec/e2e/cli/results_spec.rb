@@ -23,6 +23,16 @@ RSpec.describe "the results of a run" do
     expect(by_place(JSON.parse(result.stdout))).to eq(Shop::VERDICTS)
   end
 
+  it "shows a verdict that the cache has had since the report was written" do
+    project.mutagen("run")
+    id = listed(project, "--survivors").fetch("lib/shop.rb:7")
+    project.edit("spec/shop_spec.rb", "(6, 0)", "(7, 1)")
+    project.mutagen("run", "--output", "elsewhere.json")
+
+    expect(project.mutagen("show", id).stdout).to match(/killed/i)
+    expect(project.mutagen("show", id, "--report", "mutagen-results/report.json").stdout).to match(/survived/i)
+  end
+
   it "shows a mutant before a run, after it, and judged again" do
     id = listed(project).fetch("lib/shop.rb:7")
     expect(project.mutagen("show", id).stdout).to include("price + discount")

@@ -16,13 +16,22 @@ module Mutagen
         private
 
         def report_on(id, saved)
-          return saved if saved&.find(id) && !settings.rerun
+          return newer_than(saved, id) || saved if saved&.find(id) && !settings.rerun
 
           catalog = selector.find([id])
           return catalog.report unless catalog.pending? && (settings.rerun || File.file?(settings.cache_path))
 
           chosen = settings_from(saved, :rejudge, :rerun)
           settings.rerun ? rerun(catalog, id, saved, chosen) : suites(chosen).recall(catalog)
+        end
+
+        # A round of `mutagen watch` that is cut short leaves its verdicts in the cache alone.
+        def newer_than(saved, id)
+          return unless settings.report.nil? && saved_reports.older_than?(settings.cache_path)
+
+          recalled = suites(settings_from(saved, :rejudge, :rerun)).recall(selector.again(saved, ids: [id]))
+          status = recalled.verdicts.to_h.fetch(id, "Pending")
+          recalled unless ["Pending", saved.verdicts.to_h[id]].include?(status)
         end
 
         def rerun(catalog, id, saved, chosen)
