@@ -13,7 +13,8 @@ module Mutagen
 
           path = existing || Settings::CONFIG_FILES.first
           Files.write!(path, content)
-          console.result("Wrote #{path}#{", and added #{ignored} to .gitignore" if ignore_cache}. Try `mutagen run`.")
+          console.result("Wrote #{path}#{", and added #{ignored} to .gitignore" if ignore_cache}. " \
+                         "Try `mutagen run FILE` on one source, and then `mutagen run --changed` on a branch.")
           0
         end
 
