@@ -50,6 +50,16 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
     expect(project.read("spec/shop_spec.rb")).to eq Shop::FILES["spec/shop_spec.rb"]
   end
 
+  it "sets the time left that a run shows beside the time that was left" do
+    project = project_with(Shop::FILES)
+    project.edit("spec/shop_spec.rb", "  it(\"taxes\") {", "  it(\"taxes\") { sleep 0.5;")
+    result = bench("estimate", project.root, "--", "lib/tax.rb")
+
+    expect(result).to exit_with(0)
+    expect(row(result, "50% of the time").first(3).map(&:to_f)).to all(be_positive)
+    expect(project.exist?("mutagen-results")).to be false
+  end
+
   it "grows a generated project tenfold" do
     result = bench("scale", "--files", "1", "--functions", "1", "--terms", "1", "--tests", "1")
     smaller, larger = result.stdout.scan(/(\d+) mutants, (\d+) tests/).map { |counts| counts.map(&:to_i) }

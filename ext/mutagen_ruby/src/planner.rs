@@ -132,8 +132,8 @@ impl Planner {
         self.with(|planner| to_json(planner.stats()))
     }
 
-    fn situation(&self, now: f64) -> Result<String, Error> {
-        self.with(|planner| to_json(planner.situation(now)))
+    fn situation(&self, now: f64, underway: Vec<(usize, f64)>) -> Result<String, Error> {
+        self.with(|planner| to_json(planner.situation(now, &underway)))
     }
 
     /// Pairs of an id and a status.
@@ -194,7 +194,7 @@ pub fn define(ruby: &Ruby, core: RModule) -> Result<(), Error> {
     planner.define_method("cache_document", method!(Planner::cache_document, 1))?;
     planner.define_method("cache_log", method!(Planner::cache_log, 0))?;
     planner.define_method("stats", method!(Planner::stats, 0))?;
-    planner.define_method("situation", method!(Planner::situation, 1))?;
+    planner.define_method("situation", method!(Planner::situation, 2))?;
     planner.define_method("news", method!(Planner::news, 0))?;
     planner.define_method("reached", method!(Planner::reached, 0))?;
     planner.define_method("report_on", method!(Planner::report_on, 2))?;

@@ -67,7 +67,7 @@ module Mutagen
       # Returns how long a boot takes that is not forked from a standby, as deadlines must allow for one.
       def start_boot(skipped_files)
         @jobs ? @jobs.each(&:reset) : @kept && stand_by
-        @progress.step("Booting")
+        @progress.step(@kept ? "Loading your code" : "Booting")
         @scratch.dump("manifest", @manifest.merge(skipped_files: skipped_files))
         @stopwatch.lap(:judge)
         @boot.start(alone: true)
@@ -85,7 +85,7 @@ module Mutagen
       def start_trace(_job, tests:, jobs:, files:)
         @stopwatch.lap(:boot)
         before = @jobs.sum(&:tests_traced)
-        @progress.tracing(tests, jobs, files, @planner) { @jobs.sum(&:tests_traced) - before }
+        @progress.tracing(tests, jobs, files, @planner) { [@jobs.sum(&:tests_traced) - before, @jobs.map(&:underway)] }
         DONE
       end
 

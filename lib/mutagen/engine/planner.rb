@@ -34,7 +34,7 @@ module Mutagen
 
       def stats = parse(core.stats)
 
-      def situation = parse(core.situation(Processes.now))
+      def situation(underway = []) = parse(core.situation(Processes.now, underway))
 
       def reached = JSON.parse(core.reached).transform_keys(&:to_sym)
 

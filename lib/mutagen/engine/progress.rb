@@ -10,6 +10,9 @@ module Mutagen
       LONG_RUN_SECONDS = 300
       # Of the tests. The pace of fewer says little about the rest.
       SHARE_TO_SETTLE = 0.05
+      MANY_MUTANTS = 100
+      FEWER_MUTANTS = ["a file or folder as target", "--changed for this branch's lines only", "--sample 10%",
+                       "--shard N/TOTAL"].freeze
       SHOWN = { Killed: "killed", Timeout: "timed out", Survived: "survived", RuntimeError: "errors" }.freeze
 
       # With `terse`, no line says that a phase begins.
@@ -42,20 +45,24 @@ module Mutagen
         note("Reused #{status[:reused]} of #{total} verdicts from the cache#{": #{why}" if status[:reused] < total}.")
       end
 
-      # `files` says how many test files a round runs, and of how many, if it does not run all. The block counts the
-      # tests that have finished.
+      # `files` says how many test files a round runs, and of how many, if it does not run all. The block gives the
+      # number of tests in the tasks that have ended, and what each job has done of its present one.
       def tracing(tests, jobs, files, planner)
         which = " from the #{files.first} likely files of #{files.last}" if files
-        note("Tracing #{count(tests, "test")}#{which} on #{count(jobs, "job")}.")
-        started = Processes.now
+        mutants = planner.status[:counts].fetch(:Pending, 0)
+        why = ", to judge #{count(mutants, "mutant")}" if mutants.positive?
+        note("Tracing #{count(tests, "test")}#{which} on #{count(jobs, "job")}#{why}.")
         @stage = lambda do |shown|
-          suspect(planner.situation[:failing])
-          trace_so_far([yield, tests].min, tests, Processes.now - started) if shown
+          ended, underway = yield
+          situation = planner.situation(underway)
+          suspect(situation[:failing])
+          trace_so_far([ended + underway.sum(&:first), tests].min, tests, situation) if shown
         end
       end
 
       # `status` is the planner's, if there is a cache to speak of.
       def judging(forecast, jobs, status, planner)
+        suspect(planner.situation[:failing])
         return step("Finishing") if status && status[:counts].empty?
 
         reuse(status) if status && !@has_judged
@@ -63,7 +70,7 @@ module Mutagen
         expected = forecast[:seconds] / jobs
         what = forecast[:kills_only] ? "Trying the likely tests on" : "Judging"
         note("#{what} #{count(forecast[:mutants], "mutant")}; expected time about #{duration(expected)}.")
-        note(advice(forecast)) if expected > LONG_RUN_SECONDS
+        advise([*cheaper_load_time(forecast), *FEWER_MUTANTS]) if expected > LONG_RUN_SECONDS
         @stage = ->(shown) { judged_so_far(forecast, planner.situation).then { _1 if shown } }
       end
 
@@ -92,31 +99,37 @@ module Mutagen
         end
       end
 
-      def trace_so_far(done, tests, elapsed)
-        return [done, tests, "Traced #{tests}, and some again, #{duration(elapsed)} so far"] if done == tests
+      def trace_so_far(done, tests, situation)
+        return [done, tests, "Traced #{done}/#{tests}"] if done <= tests * SHARE_TO_SETTLE
 
-        left = ", about #{duration(elapsed * (tests - done) / done)} left" if done > tests * SHARE_TO_SETTLE
-        [done, tests, "Traced #{done}/#{tests}#{left}"]
+        is_long = situation[:seconds_left] > LONG_RUN_SECONDS && situation[:counts].fetch(:Pending, 0) > MANY_MUTANTS
+        advise(FEWER_MUTANTS) if is_long
+        [done, tests, "Traced #{done}/#{tests}, #{"checking some again, " if done == tests}#{time_left(situation)}"]
+      end
+
+      def time_left(situation)
+        "about #{duration(situation[:seconds_left])} left#{" with the likely tests" if situation[:may_go_on]}"
       end
 
       def judged_so_far(forecast, situation)
         counts = situation[:counts]
         tallies = SHOWN.filter_map { |status, word| "#{counts[status]} #{word}" if counts[status] }
         all = counts.values.sum
-        left = "about #{duration(situation[:seconds_left])} left"
-        left += " with the likely tests; the whole suite follows if any outlives them" if forecast[:kills_only]
         [[forecast[:mutants] - situation[:waiting], 0].max, forecast[:mutants],
-         ["#{all - counts.fetch(:Pending, 0)}/#{all}", *tallies, left].join(", ")]
+         ["#{all - counts.fetch(:Pending, 0)}/#{all}", *tallies, time_left(situation)].join(", ")]
       end
 
-      def advice(forecast)
-        ways = ["--since REF for changed lines only", "--sample 10%", "a file or folder as target", "--shard N/TOTAL"]
-        if forecast[:load_time_seconds] > forecast[:seconds] / 4
-          mode = forecast[:load_time_faces_all_tests] ? "related" : "skip"
-          ways.unshift("--load-time #{mode} (#{count(forecast[:load_time_mutants], "load-time mutant")} " \
-                       "take #{(100 * forecast[:load_time_seconds] / forecast[:seconds]).round}% of it)")
-        end
-        "To shorten it: #{ways.join("; ")}."
+      def advise(ways)
+        note("To shorten it: #{ways.join("; ")}.") unless ways == @ways
+        @ways = ways
+      end
+
+      def cheaper_load_time(forecast)
+        return unless forecast[:load_time_seconds] > forecast[:seconds] / 4
+
+        mode = forecast[:load_time_faces_all_tests] ? "related" : "skip"
+        "--load-time #{mode} (#{count(forecast[:load_time_mutants], "load-time mutant")} " \
+          "take #{(100 * forecast[:load_time_seconds] / forecast[:seconds]).round}% of it)"
       end
 
       def count(number, noun) = "#{number} #{noun}#{"s" unless number == 1}"

@@ -4,7 +4,7 @@ module Mutagen
   module Processes
     # One job: carries out tasks one at a time, on its slot or on a loader, starting either when it is needed.
     class Job
-      attr_reader :number
+      attr_reader :number, :tests_traced
 
       def initialize(number, launcher:, boot:, settings:)
         @number = number
@@ -19,6 +19,7 @@ module Mutagen
 
       # Returns the child's journal, and how it ended. `spliced` has the path and the code of each edited file.
       def carry_out(task, spliced)
+        @begun = Processes.now
         ending = begin
           run(task, spliced)
         rescue Channel::Broken => e
@@ -31,11 +32,11 @@ module Mutagen
         [journal, ending]
       end
 
-      # While it traces: those of the task under way too.
-      def tests_traced
-        @tests_traced + finished_in(@scratch.read(journal_name))
+      # How many tests its present task has finished, and in how many seconds.
+      def underway
+        [finished_in(@scratch.read(journal_name)), Processes.now - @begun]
       rescue Errno::ENOENT
-        @tests_traced
+        [0, 0.0]
       end
 
       # Starts the slot. Returns where its background threads were started, and what its forks would share.

@@ -31,7 +31,6 @@ pub struct Controls {
     /// From when, and until when, each serves.
     passes: HashMap<(Host, Digest), (f64, f64)>,
     kinds: HashSet<Digest>,
-    traced: HashSet<Digest>,
     /// What each trace's task passed before any failure.
     traced_sequences: Vec<(Host, Vec<TestId>)>,
     /// One test that has passed lately, first in its process.
@@ -56,7 +55,6 @@ impl Controls {
     }
 
     pub fn passed_in_trace(&mut self, host: Host, sequence: &[TestId]) {
-        self.traced.extend(beginnings(sequence));
         self.traced_sequences.push((host, sequence.to_vec()));
         if let Some(&test) = sequence.first() {
             self.latest = Some(KnownGood { host, tests: vec![test], passed_at: None });
@@ -66,7 +64,7 @@ impl Controls {
     /// A trace's pass counts only for a fresh process: the warm-up since then may be what a fork fails by.
     pub fn known_good(&self, host: Host, sequence: &[TestId]) -> Option<KnownGood> {
         let passed_at = self.passes.get(&(host, whole(sequence))).map(|&(from, _)| from);
-        let was_traced = host == Host::Fresh && self.traced.contains(&whole(sequence));
+        let was_traced = host == Host::Fresh && self.traced_sequences.iter().any(|(_, it)| it.starts_with(sequence));
         (passed_at.is_some() || was_traced).then(|| KnownGood { host, tests: sequence.to_vec(), passed_at })
     }
 

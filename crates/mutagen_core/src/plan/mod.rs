@@ -15,6 +15,7 @@ pub mod settings;
 mod test_health;
 #[cfg(test)]
 mod tests;
+mod time_left;
 mod trace;
 
 pub use phases::Planner;

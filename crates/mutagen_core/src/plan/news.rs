@@ -7,14 +7,16 @@ use serde::Serialize;
 use super::run::Run;
 use crate::digest::Digest;
 use crate::model::findings::{Findings, Status};
-use crate::plan::trace::tracing::Tracing;
+use crate::model::trace::TestId;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Situation {
     pub counts: BTreeMap<Status, usize>,
-    /// While judging: the mutants that this round has yet to finish with, and how long that should take.
+    /// While judging: the mutants that this round has yet to finish with.
     pub waiting: usize,
     pub seconds_left: f64,
+    /// That time holds only if the likely tests kill every mutant.
+    pub may_go_on: bool,
     /// The name, the place and the failure of a test that failed unmutated, and will get a second chance.
     pub failing: Option<(String, String, String)>,
 }
@@ -27,10 +29,10 @@ impl Run {
         self.news.drain(..).filter_map(verdict).collect()
     }
 
-    pub(super) fn first_failure(&self, tracing: &Tracing) -> Option<(String, String, String)> {
-        let (&test, failure) = tracing.failing().first_key_value()?;
+    /// The test's name, its place and its failure.
+    pub(super) fn describe(&self, (&test, failure): (&TestId, &String)) -> (String, String, String) {
         let test = &self.trace.test(test).test;
-        Some((test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone()))
+        (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
     }
 
     /// Only these mutants' verdicts, and the tests that those name.

@@ -155,17 +155,14 @@ impl Run {
             }
             let was_red = self.cache.may_be_red() && self.settings.purpose == Purpose::Retry;
             self.cache.set_may_be_red(was_red || (!failing.is_empty() && !self.settings.ignore_failing));
-            if self.settings.purpose == Purpose::Retry {
-                self.failing_named_test = self.first_failure(tracing);
-            }
+            // The user can mend a test that they have just edited while the rest goes on.
+            let is_edited = |test: &TestId| self.cache.changed_test_files().contains(self.trace.test(*test).home());
+            let edited = failing.iter().find(|(test, _)| self.settings.purpose == Purpose::Retry || is_edited(test));
+            self.failing_named_test = edited.map(|failure| self.describe(failure));
             return Ok(());
         }
         if !failing.is_empty() && (!self.settings.ignore_failing || failing.len() == self.trace.tests.len()) {
-            let describe = |(&test, failure): (&TestId, &String)| {
-                let test = &self.trace.test(test).test;
-                (test.name.clone(), format!("{}:{}", test.file, test.line), failure.clone())
-            };
-            return Err(CannotJudge::Failing(failing.iter().map(describe).collect()));
+            return Err(CannotJudge::Failing(failing.iter().map(|failure| self.describe(failure)).collect()));
         }
         for (&test, failure) in failing {
             let gist: String = failure.lines().next().unwrap_or_default().chars().take(160).collect();

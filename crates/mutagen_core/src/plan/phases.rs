@@ -4,6 +4,7 @@ use super::news::Situation;
 use super::run::Run;
 use super::scheduler::{Answer, Scheduler, Work};
 use super::settings::{Purpose, RunSettings};
+use super::time_left::{TimeLeft, Underway};
 use crate::cache::verdicts::Cache;
 use crate::model::codebase::Codebase;
 use crate::model::test_map::TestMap;
@@ -126,12 +127,12 @@ impl Planner {
         (&self.run.stats, self.run.trace.suite_seconds())
     }
 
-    /// `now` is in seconds, on any one clock.
-    pub fn situation(&mut self, now: f64) -> Situation {
+    /// `now` is in seconds, on any one clock. `underway` is by job, and matters only to a trace.
+    pub fn situation(&mut self, now: f64, underway: &[Underway]) -> Situation {
         let (counts, failing) = (self.run.status().counts, self.run.failing_named_test.clone());
         let mut situation = Situation { counts, failing, ..Situation::default() };
         match &self.phase {
-            Phase::Tracing(tracing) => situation.failing = self.run.first_failure(tracing),
+            Phase::Tracing(tracing) => situation.failing = tracing.first_failure().map(|it| self.run.describe(it)),
             Phase::Judging | Phase::Rejudging => {
                 let (mut context, _) = self.run.parts();
                 situation.waiting = self.judging.waiting();
@@ -139,7 +140,17 @@ impl Planner {
             }
             _ => {}
         }
-        situation
+        let time_left = TimeLeft { run: &self.run, scheduler: &self.scheduler, judging: &self.judging };
+        let may_go_on = self.run.round == Round::KillFirst && self.run.settings.purpose != Purpose::Retry;
+        match &self.phase {
+            Phase::Tracing(tracing) => situation.seconds_left = time_left.while_tracing(tracing, underway),
+            _ if may_go_on && !self.judging.head_starts.is_empty() => {
+                situation.seconds_left += time_left.in_the_next_round();
+                return situation;
+            }
+            _ => {}
+        }
+        Situation { may_go_on, ..situation }
     }
 
     /// The phases that are not listed give out their commands as they begin.

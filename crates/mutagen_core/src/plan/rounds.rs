@@ -49,13 +49,16 @@ impl Run {
         if settings.purpose == Purpose::Rerun {
             files.extend(self.few_new_files(&suite));
         }
+        let beyond_likely = self.left_to_trace(&suite, &files);
+        let (unmapped, seconds) = beyond_likely;
+        let leaves_much = unmapped >= FEWEST_TESTS / 2 || seconds > BOOTS * self.map.boot_seconds;
         let round = match () {
             () if files.is_empty() || suite.iter().all(|file| files.contains(&file.source.path)) => Round::Complete,
             () if settings.is_quick() => Round::Quick,
-            () if self.pays_to_kill_first(&suite, &files, &waiting) => Round::KillFirst,
+            () if leaves_much && self.pays_to_kill_first(&suite, &files, &waiting) => Round::KillFirst,
             () => Round::Complete,
         };
-        (self.round, self.likely_files) = (round, files);
+        (self.round, self.likely_files, self.beyond_likely) = (round, files, beyond_likely);
     }
 
     pub(super) fn skipped_files(&self) -> Vec<String> {
@@ -78,20 +81,16 @@ impl Run {
             (count(&mut suite.iter()), count(&mut suite.iter().filter(|it| likely.contains(&it.source.path))));
         let has_new_mutants = waiting.is_empty() || waiting.iter().any(|mutant| self.cache.entry(mutant).is_none());
         let is_narrow = all >= FEWEST_TESTS && few as f64 <= all as f64 * LARGEST_SHARE;
-        is_narrow
-            && (waiting.len() <= MOST_MUTANTS || all > MOST_TESTS_FOR_ALL)
-            && has_new_mutants
-            && self.map_leaves_much_to_trace(suite, likely)
+        is_narrow && (waiting.len() <= MOST_MUTANTS || all > MOST_TESTS_FOR_ALL) && has_new_mutants
     }
 
-    fn map_leaves_much_to_trace(&self, suite: &[&TestFile], likely: &BTreeSet<String>) -> bool {
+    fn left_to_trace(&self, suite: &[&TestFile], likely: &BTreeSet<String>) -> (usize, f64) {
         let tests = &self.map.tests;
         let mapped: HashSet<&str> = tests.iter().map(TracedTest::home).collect();
         let is_other = |path: &str| !likely.contains(path);
         let unmapped = suite.iter().filter(|it| is_other(&it.source.path) && !mapped.contains(&*it.source.path));
         let needed = self.needs().among(tests).into_iter().map(|test| &tests[test as usize]);
         let seconds: f64 = needed.filter(|test| is_other(test.home())).map(|test| test.seconds).sum();
-        unmapped.map(|file| file.outline.tests).sum::<usize>() >= FEWEST_TESTS / 2
-            || seconds > BOOTS * self.map.boot_seconds
+        (unmapped.map(|file| file.outline.tests).sum(), seconds)
     }
 }

@@ -41,6 +41,8 @@ pub struct Run {
     pub(super) round: Round,
     /// The files whose tests a round that is not complete may run.
     pub(super) likely_files: BTreeSet<String>,
+    /// What a complete round would trace besides: so many tests that the map lacks, and the seconds of others.
+    pub(super) beyond_likely: (usize, f64),
     /// These belong to the present boot.
     pub(super) trace: Trace,
     pub(super) health: TestHealth,
@@ -74,6 +76,7 @@ impl Run {
             stats: Stats::default(),
             round: Round::Complete,
             likely_files: BTreeSet::new(),
+            beyond_likely: (0, 0.0),
             trace: Trace::default(),
             health: TestHealth::default(),
             ranking: Ranking::new(cache.past_killers()),

@@ -56,6 +56,14 @@ impl Scheduler {
         self.assignments.values().any(|assignment| announces(&assignment.command))
     }
 
+    /// Each with its job.
+    pub fn tasks(&self) -> impl Iterator<Item = (usize, &Task)> {
+        self.assignments.iter().filter_map(|(&job, assignment)| match &assignment.command {
+            Command::Run { task } => Some((job, task)),
+            _ => None,
+        })
+    }
+
     pub fn has_command_for(&self, job: usize) -> bool {
         self.assignments.contains_key(&job)
     }

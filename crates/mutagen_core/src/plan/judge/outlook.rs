@@ -17,8 +17,6 @@ use crate::protocol::task::Task;
 const TRUST_SECONDS: f64 = 0.5;
 /// A task that has run for so long without a failure will probably run to its end.
 const SETTLED_SECONDS: f64 = 1.0;
-/// Of the mutants that have already passed some tests, in an earlier round or run.
-const SURVIVING_AGAIN: f64 = 0.8;
 /// About so many survivors share a long list of tests.
 const POOL_SIZE: f64 = 3.0;
 
@@ -65,12 +63,12 @@ impl Outlook {
         let has_passed = trial.plan.cleared_in.is_some() || !trial.plan.passed.is_empty();
         let sharers = if is_direct || cost.all_tests < QUICK_SUITE_SECONDS { 1.0 } else { POOL_SIZE };
         let cost = Cost { all_tests: cost.all_tests / sharers, ..cost };
-        let planned = if has_passed { cost.with_survivors(SURVIVING_AGAIN) } else { cost.expected() };
+        let planned = cost.likely(has_passed);
         self.trials.insert(trial.index, ((trial.route.host.is_booted(), is_direct), Pace { planned, spent: 0.0 }));
     }
 
     pub fn start(&mut self, job: usize, context: &Context, task: &Task, (trial, is_counted): (Option<usize>, bool)) {
-        let planned = start_seconds(context, task.host) + context.trace.seconds_of(&task.tests);
+        let planned = start_seconds(context.trace, task.host) + context.trace.seconds_of(&task.tests);
         self.running.insert(job, Running { trial, is_counted, planned, since: None });
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::trace::TestId;
+use crate::model::trace::{TestId, Trace};
 use crate::plan::choose::context::{Context, Round};
 use crate::plan::limits;
 use crate::protocol::task::{Host, Isolation, Task};
@@ -66,18 +66,18 @@ impl Check {
     }
 }
 
-pub fn start_seconds(context: &Context, host: Host) -> f64 {
+pub fn start_seconds(trace: &Trace, host: Host) -> f64 {
     match host {
         Host::Primed | Host::Slot => FORK_SECONDS,
-        Host::Loader => context.trace.boot_seconds / 2.0,
-        Host::Fresh => context.trace.boot_seconds,
+        Host::Loader => trace.boot_seconds / 2.0,
+        Host::Fresh => trace.boot_seconds,
     }
 }
 
 /// The start of the list. `shortest` while the first tests are still likely to kill.
 pub fn piece_of(context: &Context, host: Host, mut tests: Vec<TestId>, shortest: bool) -> Vec<TestId> {
     let all = context.trace.seconds_of(&tests);
-    let least = SHORTEST_PIECE_SECONDS.max(STARTS_PER_PIECE * start_seconds(context, host));
+    let least = SHORTEST_PIECE_SECONDS.max(STARTS_PER_PIECE * start_seconds(context.trace, host));
     let mut left = if shortest { least } else { least.max(all * PIECE_SHARE) };
     if all > left * 1.5 {
         // Pieces without such tests can run side by side.

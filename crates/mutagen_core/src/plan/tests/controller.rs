@@ -7,6 +7,7 @@ use super::worker::Worker;
 use crate::cache::verdicts::Found;
 use crate::model::findings::{Findings, Judgement, Status, Timings};
 use crate::model::trace::TestId;
+use crate::plan::news::Situation;
 use crate::plan::phases::Planner;
 use crate::plan::run::Run;
 use crate::protocol::command::{CannotJudge, Command, Next};
@@ -21,6 +22,8 @@ pub struct Finished {
     pub judgements: Vec<Judgement>,
     pub findings: Findings,
     pub tasks: Vec<Task>,
+    /// Just before each task's end is recorded, as if every job were ten tests into its task.
+    pub situations: Vec<Situation>,
     pub booted: bool,
     /// For each boot, how many.
     pub skipped_files: Vec<usize>,
@@ -120,7 +123,10 @@ impl Project {
             let (command, company) = running.remove(&job).unwrap();
             let (event, journal) = worker.obey(&command, &company);
             match command {
-                Command::Run { task } => finished.tasks.push(task),
+                Command::Run { task } => {
+                    finished.tasks.push(task);
+                    finished.situations.push(planner.situation(0.0, &vec![(10, 10.0 * self.test_seconds); self.jobs]));
+                }
                 Command::Boot { skipped_files } => finished.skipped_files.push(skipped_files.len()),
                 Command::StartJudging { .. } => finished.unfinished_cache.0 = self.save(&mut planner.run),
                 _ => {}

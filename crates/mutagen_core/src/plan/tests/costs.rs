@@ -4,6 +4,7 @@ use super::project::{Kind, Project, Quirk, Test, calling};
 use crate::model::findings::Status::{Killed, Survived};
 use crate::plan::settings::{LoadTime, Purpose};
 use crate::protocol::command::CannotJudge;
+use crate::protocol::task::Task;
 
 const TESTS: usize = 2000;
 const FAR: usize = 1500;
@@ -45,6 +46,34 @@ fn survivors_of_the_likely_tests_share_one_pass_and_face_no_test_twice() {
 }
 
 #[test]
+fn the_time_left_counts_the_whole_suite_once_a_mutant_has_outlived_the_likely_tests() {
+    let project = Project { jobs: 1, ..suite(&[Kind::Plain; 2], &[calling(&[0, 1]).catching(1)]) };
+    let run = project.run();
+    let suite_seconds = TESTS as f64 * project.test_seconds;
+    let at = |is_it: &dyn Fn(&Task) -> bool| &run.situations[run.tasks.iter().position(is_it).unwrap()];
+
+    let first = at(&|task| task.is_mutated());
+    assert!(first.may_go_on && first.seconds_left < 1.0, "{first:?}");
+    let first_switch = run.tasks.iter().find_map(|task| task.switches.first());
+    for later in [
+        at(&|task| task.switches.first().is_some_and(|it| Some(it) != first_switch)),
+        at(&|task| task.tests.len() > 100),
+    ] {
+        assert!(!later.may_go_on && (1.0..1.5).contains(&(later.seconds_left / suite_seconds)), "{later:?}");
+    }
+}
+
+#[test]
+fn slow_tests_that_run_again_are_shared_out() {
+    let near: Vec<Test> = (0..4).map(|method| calling(&[method])).collect();
+    let repeats = |test_seconds| {
+        let run = Project { test_seconds, ..suite(&[Kind::Plain; 4], &near) }.run();
+        run.tasks.iter().filter(|task| task.trace.as_ref().is_some_and(|it| it.repeat_seconds == f64::MAX)).count()
+    };
+    assert_eq!([repeats(0.04), repeats(2.0)], [1, 2]);
+}
+
+#[test]
 fn a_likely_test_that_needs_other_files_kills_only_with_them() {
     let run = suite(&[Kind::Plain; 2], &[calling(&[0, 1]).catching(0).with(Quirk::NeedsAllFiles)]).run();
     assert_eq!(run.statuses(), [Killed, Survived]);
@@ -54,6 +83,21 @@ fn a_likely_test_that_needs_other_files_kills_only_with_them() {
 fn a_broken_likely_test_is_noticed_though_others_kill_every_mutant() {
     let project = suite(&[Kind::Plain], &[calling(&[0]).catching(0), calling(&[]).with(Quirk::Broken)]);
     assert!(matches!(project.run_with(&[], &[]), Err(CannotJudge::Failing(_))));
+}
+
+#[test]
+fn an_edited_test_that_fails_is_named_before_the_whole_suite_is_traced() {
+    let mut project = suite(&[Kind::Plain; 2], &[calling(&[0]).catching(0), calling(&[])]);
+    project.selected = 1;
+    let earlier = project.run();
+    project.selected = 2;
+    project.settings.ignore_failing = true;
+    project.tests[1] = Test { revision: 1, ..calling(&[1]).with(Quirk::Broken) };
+    project.tests[2] = Test { revision: 1, ..calling(&[1]) };
+    let run = project.run_after(&earlier);
+    let first_mutated = run.tasks.iter().position(Task::is_mutated).unwrap();
+    assert!(run.tasks[..first_mutated].iter().all(|task| task.tests.len() <= 20));
+    assert_eq!(run.situations[first_mutated].failing.as_ref().unwrap().0, "t1");
 }
 
 #[test]

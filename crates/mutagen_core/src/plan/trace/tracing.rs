@@ -59,6 +59,8 @@ pub struct Tracing {
     failing: BTreeMap<TestId, String>,
     failed_now: BTreeMap<TestId, String>,
     passed_unforked: Vec<TestId>,
+    /// How many tests the finished pieces ran, and in how many seconds.
+    pub first_pass: (usize, f64),
     /// The suite cannot be run at all.
     pub breakdown: Option<String>,
 }
@@ -81,11 +83,12 @@ impl Tracing {
             passed_unforked: Vec::new(),
             stage: Stage::Pieces,
             later_stages: VecDeque::new(),
-            waiting: pieces(tests, jobs, host),
+            waiting: pieces(tests, MOST_TESTS_IN_ONE_PIECE, jobs, host),
             running: 0,
             losses: 0,
             failing: BTreeMap::new(),
             failed_now: BTreeMap::new(),
+            first_pass: (0, 0.0),
             breakdown: None,
         }
     }
@@ -93,6 +96,20 @@ impl Tracing {
     /// The tests that fail unmutated, once all stages are over.
     pub fn failing(&self) -> &BTreeMap<TestId, String> {
         &self.failing
+    }
+
+    /// As soon as its piece has ended, whatever the later stages will make of it.
+    pub fn first_failure(&self) -> Option<(&TestId, &String)> {
+        self.failing.first_key_value().or(self.failed_now.first_key_value())
+    }
+
+    pub fn is_in_first_pass(&self) -> bool {
+        self.stage == Stage::Pieces
+    }
+
+    /// Of this stage's tests, those that no job has been given.
+    pub fn tests_waiting(&self) -> usize {
+        self.waiting.iter().map(Vec::len).sum()
     }
 
     /// Whether it was forking that kept the suite from passing, or may have been.
@@ -116,10 +133,13 @@ impl Tracing {
         if self.running > 0 { Work::Wait } else { Work::Done }
     }
 
-    pub fn record(&mut self, TaskResult { task, journal, ending, .. }: &TaskResult, trace: &Trace) {
+    pub fn record(&mut self, TaskResult { task, journal, ending, seconds, .. }: &TaskResult, trace: &Trace) {
         self.running -= 1;
         match self.stage {
-            Stage::Pieces => self.repeats.add(journal, trace),
+            Stage::Pieces => {
+                self.first_pass = (self.first_pass.0 + journal.test_runs.len(), self.first_pass.1 + seconds);
+                self.repeats.add(journal, trace);
+            }
             Stage::Repeats => return,
             Stage::Unforked | Stage::ForkedAgain => return self.compare_with_fork(journal),
             _ => {}
@@ -196,7 +216,10 @@ impl Tracing {
     fn start_next_stage(&mut self, settings: &RunSettings, trace: &Trace, health: &mut TestHealth) -> bool {
         if self.stage == Stage::Pieces && settings.repeats_tests() {
             self.stage = Stage::Repeats;
-            self.waiting = pieces(&self.repeats.choose(trace), self.jobs, self.host);
+            let tests = self.repeats.choose(trace);
+            // Each piece starts cold, which costs about a boot.
+            let are_slow = trace.seconds_of(&tests) > REPEAT_SECONDS.max(2.0 * trace.boot_seconds);
+            self.waiting = pieces(&tests, if are_slow { 1 } else { MOST_TESTS_IN_ONE_PIECE }, self.jobs, self.host);
             return true;
         }
         self.close_stage(settings, trace, health);
@@ -273,9 +296,9 @@ impl Tracing {
     }
 }
 
-fn pieces(tests: &[TestId], jobs: usize, host: Host) -> VecDeque<Vec<TestId>> {
+fn pieces(tests: &[TestId], most_in_one: usize, jobs: usize, host: Host) -> VecDeque<Vec<TestId>> {
     let count = match tests.len() {
-        count if count <= MOST_TESTS_IN_ONE_PIECE || host == Host::Fresh => 1,
+        count if count <= most_in_one || host == Host::Fresh => 1,
         count => count.div_ceil(LARGEST_PIECE).next_multiple_of(jobs),
     };
     tests.chunks(tests.len().div_ceil(count).max(1)).map(<[_]>::to_vec).collect()
