@@ -20,7 +20,8 @@ module Bench
         PTY.spawn({ "TERM" => "xterm" }, *MUTAGEN, "run", *arguments, chdir: "#{folder}/project") do |screen, _, pid|
           screen.winsize = [50, 250]
           writes = read(screen)
-          raise Error, "the run failed:\n#{writes.map(&:last).join}" if Process.wait2(pid).last.exitstatus > 1
+          has_verdicts = [0, 1].include?(Process.wait2(pid).last.exitstatus)
+          raise Error, "the run failed:\n#{writes.last(5).map(&:last).join}" unless has_verdicts
 
           return new(writes)
         end

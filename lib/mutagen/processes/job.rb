@@ -15,6 +15,7 @@ module Mutagen
         @patience = settings.boot_timeout
         @hosts = {}
         @tests_traced = 0
+        @begun = Processes.now
       end
 
       # Returns the child's journal, and how it ended. `spliced` has the path and the code of each edited file.

@@ -33,7 +33,7 @@ RSpec.describe "A run under way", :aggregate_failures do
       end
     RUBY
     command = Command.new([RbConfig.ruby, "-r", outside.path("hurry.rb"), TempProject::MUTAGEN.last,
-                           "run", "lib/tax.rb"], chdir: project.root)
+                           "run", "lib/tax.rb", "--jobs", "2"], chdir: project.root)
     { "boot" => /^Booting, \d+ s so far$/, "trace" => %r{^Traced 1/2, about}, "judge" => %r{^0/1, about \d+ s left$} }
       .each { |gate, line| outside.write(gate, eventually(line.source) { command.stderr[line] }) }
     expect(command.wait).to exit_with(1)
