@@ -22,6 +22,24 @@ RSpec.describe "The worker inside the user's app", :aggregate_failures do
     expect(numbers.map { |values| values.compact.uniq.size }).to eq [2, 2]
   end
 
+  it "keeps the constants of the autoloads that are under way when a loader forks" do
+    project = project_with(
+      "lib/shop.rb" => "module Shop\n  autoload :Rules, 'rules'\n  private_constant :Rules\n  Rules\nend\n",
+      "lib/rules.rb" => "module Shop\n  module Rules\n    def self.size = 12\n    require 'limits'\n  end\nend\n",
+      "lib/limits.rb" => <<~'RUBY',
+        module Shop
+          MOST = 10 + 2
+          File.write(ENV["LOG"], "#{[defined?(Shop), defined?(Rules.size), constants.sort]}\n", mode: "a")
+        end
+      RUBY
+      "spec/shop_spec.rb" => "autoload :Shop, 'shop'\nRSpec.describe(Shop) { it('is') { expect(Shop::MOST).to eq 12 } }"
+    )
+    result = project.mutagen("run", "lib/limits.rb:2", "--operator", "arithmetic", env: env)
+
+    expect(result.verdicts.values).to eq ["Killed"]
+    expect(logged.uniq).to eq ['["constant", "method", [:MOST]]']
+  end
+
   it "runs suite hooks once per slot, not once per switched mutant" do
     project = fixture_project("shop", "spec/hook_spec.rb" => <<~'RUBY')
       RSpec.configure do |config|

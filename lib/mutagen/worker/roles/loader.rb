@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../channel"
+require_relative "../loading/autoloads"
 require_relative "../loading/pauses"
 require_relative "../program"
 require_relative "child"
@@ -60,6 +61,7 @@ module MutagenWorker
       return if @child
 
       @checkpoint_taken = false
+      @autoloads = nil
       @pauses.at(point) do |task|
         carry_out(task)
         break if @child
@@ -69,12 +71,18 @@ module MutagenWorker
     def carry_out(task)
       @program.observer.changes.seal
       checkpoint
-      precompile unless task[:pause] == Pauses::START
+      prepare_in_mid_boot unless task[:pause] == Pauses::START
       pid = @forker.branch("child #{task[:title]}")
       return @forker.supervise(pid, (@number if @entered)) if pid
 
       @child = Child.new(@program, task, @number)
+      @autoloads&.restore
       @child.start
+    end
+
+    def prepare_in_mid_boot
+      @autoloads ||= Autoloads.new
+      precompile
     end
 
     def precompile
