@@ -12,14 +12,11 @@ module Mutagen
         @session = session
         @board = board
         prepare(saved)
-        catch(:cut_short) do
-          retry_the_missed(saved) if saved
-          report = judge(selector.select(arguments, judging: true))
-          results.save(results.accept(report))
-          board.finish(report, Processes.now - @started, again: saved.nil? || saved.any? { @code.include?(_1) })
-          suites.stand_by(selector.nothing) unless session.booted?
-        end
+        catch(:cut_short) { play(saved) }
         interrupted
+      rescue Error, SystemCallError
+        # Files that come and go under it, as in a `git checkout`, can break a round in any way.
+        session.saves.disturbed?(@listed.to_a) ? interrupted : raise
       end
 
       public :interrupted
@@ -28,10 +25,23 @@ module Mutagen
 
       attr_reader :session
 
+      def play(saved)
+        retry_the_missed(saved) if saved
+        report = judge(selector.select(arguments, judging: true))
+        results.save(results.accept(report))
+        @board.finish(report, Processes.now - @started, again: expected?(saved))
+        suites.stand_by(selector.nothing) unless session.booted?
+      end
+
       def settings
         @settings ||= Settings.load(flags).with(time_limit: nil, fail_fast: false).then do |loaded|
           arguments.empty? && !loaded.since && !loaded.changed ? loaded.with(since: head(loaded)) : loaded
         end
+      end
+
+      # Whether the user waits to hear how this round ends.
+      def expected?(saved)
+        saved.nil? || saved.intersect?(@code) || saved.any?(/\.rb\z/) || @suites&.ran_tests? == true
       end
 
       def head(loaded)
@@ -45,7 +55,7 @@ module Mutagen
         @code = [*Settings::CONFIG_FILES, Settings::BASELINE, *flags.values_at(:config, :baseline).compact]
                 .map { |path| File.absolute_path(path).delete_prefix("#{Dir.pwd}/") }
         begin
-          @code |= project.source_paths | project.test_paths
+          @code |= (@listed = project.source_paths | project.test_paths)
         ensure
           @session.saves.begin_round(@project || Project.new(Settings.new), @settings || Settings.new, @code)
         end

@@ -49,6 +49,12 @@ module Mutagen
         end
       end
 
+      # As `overtaken?`, but it does not wait to be told. `listed` are files that were there just before the round.
+      def disturbed?(listed)
+        is_gone = listed.any? { |path| !File.exist?(@project.path(path)) }
+        overtaken? || (@overtaken = is_gone || @texts.each_key.any? { |path| differs?(path) })
+      end
+
       # The earliest that a file may have changed in this round, other than by its tests.
       def first_at = overtaken?.then { @first_at }
 
@@ -89,8 +95,14 @@ module Mutagen
       def listen = @folders.changes.select { |path| matters?(path) }.tap { |paths| @seen |= paths }
 
       def matters?(path)
-        @texts.key?(path) || !(path.match?(OF_EDITORS) || path.b.match?(MutagenWorker::Changes::NOT_STATE) ||
-                                 path.start_with?(@cache) || @files.left_out?(path))
+        @texts.key?(path) ||
+          !(path.match?(OF_EDITORS) || output?(path) || path.start_with?(@cache) || @files.left_out?(path))
+      end
+
+      # A folder of sources may be called `log` too.
+      def output?(path)
+        path.b.match?(MutagenWorker::Changes::NOT_STATE) && !path.end_with?(".rb") &&
+          Dir.glob("*.rb", base: @project.path(path)).empty?
       end
 
       def differs?(path) = text(path) != @texts[path]

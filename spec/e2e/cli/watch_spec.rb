@@ -85,9 +85,12 @@ RSpec.describe "mutagen watch", :aggregate_failures do
     expect(@watcher.round).to start_with("Killed  lib/shop.rb:7")
     expect([boots, @watcher.command.stderr]).to match [2, including("Booting again: config/rate.txt changed")]
 
-    project.write("app/new/fee.rb", "def fee = 1 + 2\n")
-    expect(@watcher.round).to start_with("app/new/fee.rb:1:13: Not covered")
-    project.edit(".mutagen.yml", "parallel", "exclude: [app]\nparallel")
+    project.write("config/rate.txt", "2")
+    expect(@watcher.round).to start_with("4 mutants")
+
+    project.write("lib/log/fee.rb", "def fee = 1 + 2\n")
+    expect(@watcher.round).to start_with("lib/log/fee.rb:1:13: Not covered")
+    project.edit(".mutagen.yml", "parallel", "exclude: [lib/log]\nparallel")
     expect(@watcher.round).to start_with("4 mutants: 3 killed, 1 not covered; 1 that was missed no longer selected")
   end
 
@@ -128,6 +131,17 @@ RSpec.describe "mutagen watch", :aggregate_failures do
     expect(@watcher.round).to include("2 mutants: 1 killed, 1 survived")
     expect([project.read("notes.txt"), project.exist?("made.txt")]).to eq ["of the user", false]
     expect(project.read("lib/shop.rb")).not_to include("weight + base")
+  end
+
+  it "starts again when a source goes just after it has been read, as in a `git checkout`" do
+    project.write("Rakefile", <<~RUBY)
+      require "rake/testtask"
+      Rake::TestTask.new
+      File.delete("lib/gone.rb") if File.exist?("lib/gone.rb")
+    RUBY
+    watch(".").round
+    project.write("lib/gone.rb", "def fee = 1 + 2\n")
+    expect(@watcher.round).to start_with("4 mutants")
   end
 
   it "boots afresh for each round if the boot starts a thread" do
