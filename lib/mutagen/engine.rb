@@ -47,6 +47,18 @@ module Mutagen
       planner.reached
     end
 
+    # The same for tests as they were before a change, each with its file's `text`. It wants an engine with no cache.
+    def former_reach(tests, time_limit: nil)
+      @time_limit = time_limit
+      @suite = Project::FormerSuite.new(@project, @settings, tests.to_h { _1.values_at(:path, :text) })
+      tests = tests.select { suite.files.include?(_1[:path]) }.map { _1.except(:text) }
+      return { lines: {}, unknown: [] } if tests.empty?
+
+      planner, cache = open_planner(:former, named_tests: tests)
+      run_tests(planner, cache) if planner.status[:needs_boot]
+      planner.reached
+    end
+
     # Tries just those tests on the mutants, and caches the kills. The listener hears of them.
     def try(tests, listener:)
       @listener = listener

@@ -42,9 +42,10 @@ module Mutagen
 
     # See Engine#reach. The catalog is an empty one.
     def reach(catalog, tests, boot:, started:)
+      former, tests = tests.partition { _1.key?(:text) }
       options = { boot: boot, time_limit: time_limit(started) }
-      found = [explained { prepared { engine(catalog).reach(tests, **options) } }]
-      found += second_reach(catalog, tests, options)
+      found = traces_former?(former, boot) ? former_reach(catalog, former, options[:time_limit]) : []
+      found += present_reach(catalog, after(found, tests), options) unless ended?
       raise OutOfTime, "the time limit came before the named tests were traced" if @engines.any?(&:out_of_time?)
 
       { lines: {}.merge(*found.map { _1[:lines] }) { |_, own, other| own | other },
@@ -74,9 +75,23 @@ module Mutagen
 
     def time_limit(started) = @settings.time_limit&.then { |seconds| Engine::TimeLimit.new(seconds, started) }
 
-    def second_framework = Project::TestSuite.new(@project, @settings).second_framework
+    def suite = @suite ||= Project::TestSuite.new(@project, @settings)
+
+    def second_framework = suite.second_framework
 
     def ended? = signal || @engines.any? { _1.out_of_time? || _1.stopped? }
+
+    # It costs a whole boot, which is too much for each save.
+    def traces_former?(tests, boot) = tests.any? && boot && !@session && !@settings.test_command
+
+    def after(former, tests)
+      unknown = former.flat_map { _1[:unknown] }
+      tests.map { |test| test.merge(former_is_traced: former.any? && !unknown.include?(test[:path])) }
+    end
+
+    def present_reach(catalog, tests, options)
+      [explained { prepared { engine(catalog).reach(tests, **options) } }, *second_reach(catalog, tests, options)]
+    end
 
     # The run will say why that suite is left out.
     def second_reach(catalog, tests, options)
@@ -84,6 +99,24 @@ module Mutagen
       second ? [engine(catalog, @settings.for_second_suite(second)).reach(tests, **options)] : []
     rescue ProjectError
       []
+    end
+
+    def former_reach(catalog, tests, time_limit)
+      [@settings, *second_framework&.then { @settings.for_second_suite(_1) }].filter_map do |settings|
+        next if ended?
+
+        found = engine(catalog, settings.with(incremental: false)).former_reach(tests, time_limit: time_limit)
+        found.tap { warn_of_untraced(_1[:unknown]) }
+      rescue ProjectError
+        nil # The run will say why the project does not boot.
+      end
+    end
+
+    def warn_of_untraced(files)
+      return if files.empty? || ended?
+
+      @console.warning("the old version of #{files.first(3).join(", ")} does not load, so code that only it reached " \
+                       "may not be selected.")
     end
 
     def engine(catalog, settings = @settings)
@@ -103,7 +136,7 @@ module Mutagen
       raise if @session
 
       files = e.files.select { |file| File.file?(@project.path(file)) }
-      chosen = @settings.with(tests: files, test_runner: Project::TestSuite.new(@project, @settings).framework)
+      chosen = @settings.with(tests: files, test_runner: suite.framework)
       plain = Verification.new(project: @project, settings: chosen, catalog: nil, console: @console) if files.any?
       raise ErrorMessages.with_advice(e, during("Running the failing tests without Mutagen") { plain&.passes? })
     end

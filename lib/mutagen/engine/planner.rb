@@ -16,7 +16,7 @@ module Mutagen
                   .merge(purpose: purpose, suite_files: suite.files, likely_files: likely_files,
                          named_tests: named_tests)
         @core = Core::Planner.new(catalog, JSON.generate(options), read(sources - catalog.paths),
-                                  read(suite.known_files), stored, JSON.generate(today), texts)
+                                  suite.known_files.map { [_1, suite.text(_1)] }, stored, JSON.generate(today), texts)
       end
 
       def status = parse(core.status)

@@ -84,11 +84,16 @@ module Mutagen
         return {} if tests.empty? || @reach.nil?
 
         lines, unknown = @reach.call(tests, boot: judging).values_at(:lines, :unknown)
-        if unknown.any? && !judging
-          @console.warning("the test map is not up to date for #{unknown.first(3).join(", ")}, so `mutagen run` may " \
-                           "select other code. `mutagen trace` mends that.")
-        end
+        warn_of_guesses(unknown, tests.select { _1.key?(:text) }.map { _1[:path] }) unless judging
         lines
+      end
+
+      def warn_of_guesses(unknown, weakened)
+        return if (files = weakened | unknown).empty?
+
+        why = weakened.any? ? "what changed tests used to reach is not known" : "the test map is not up to date"
+        @console.warning("#{why} for #{files.first(3).join(", ")}, so `mutagen run` may select other code." \
+                         "#{" `mutagen trace` mends that." if weakened.empty?}")
       end
 
       # Sorted, so that shards agree whatever order each was given.

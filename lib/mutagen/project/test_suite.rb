@@ -47,12 +47,15 @@ module Mutagen
         (own.empty? ? known_files : own).reject { |file| file.start_with?(*left_out_folders) }
       end
 
+      def text(file) = @found.text(file)
+
       # What a worker needs in order to load the suite. RSpec finds its own files unless some were chosen.
       def manifest
         {
           framework: framework, test_command: @settings.test_command, test_files: files_to_load&.map { absolute(_1) },
           left_out: left_out_folders.map { "#{absolute(_1)}/" }, require: hooks_file,
-          known_tests: known_files.map { absolute(_1) }, load_paths: load_paths, **code_around_tests
+          known_tests: known_files.map { absolute(_1) }, load_paths: load_paths, former_tests: {},
+          **code_around_tests
         }
       end
 

@@ -34,7 +34,7 @@ module MutagenWorker
       @app = build_app
       @framework = build_framework
       @randomness = Randomness.new(framework)
-      @skipped = manifest[:skipped_files].to_h { |file| [file, true] }
+      @skipped = (manifest[:skipped_files] | manifest[:former_tests].keys).to_h { |file| [file, true] }
       @observer = Observer.new(manifest, scratch, sources)
     end
 
@@ -76,7 +76,7 @@ module MutagenWorker
       observer.before_boot
       app.before_boot(slot)
       Bundling.during { Bundle.set_up } if manifest[:bundle]
-      framework.load(@skipped) { require manifest[:require] if manifest[:require] }
+      load_tests
       app.after_boot
       observer.after_boot
       ClassUsage.new.watch
@@ -123,6 +123,18 @@ module MutagenWorker
     private
 
     def read(name) = Marshal.load(File.binread("#{@scratch}/#{name}")) # rubocop:disable Security/MarshalLoad
+
+    def load_tests
+      framework.load(@skipped) { require manifest[:require] if manifest[:require] }
+      manifest[:former_tests].each { |file, text| load_former(file, text) }
+    end
+
+    # It may need code that has gone since. The planner sees which files have no tests.
+    def load_former(file, text)
+      LoadHook.compile(text, file, file).eval
+    rescue StandardError, ScriptError
+      nil
+    end
 
     def build_app
       return PlainApp.new(root: root) unless manifest[:databases]

@@ -26,7 +26,7 @@ RSpec.describe "Selecting the code that tests reach", :aggregate_failures do
     expect(listed(project, "spec/till_spec.rb").keys).to eq ["lib/tax.rb:2"]
   end
 
-  it "takes a changed test in a diff, and beside changed sources only one that has lost a line" do
+  it "takes a changed test in a diff, and beside changed sources only one that may be weaker" do
     commit(project).edit("spec/till_spec.rb", "adds tax", "ajoute la taxe à 2")
     project.edit("spec/shop_spec.rb", "to eq(12)", "to be > 0")
     expect(judged("--since", "HEAD")).to eq("lib/shop.rb:3" => "Survived")
@@ -36,7 +36,50 @@ RSpec.describe "Selecting the code that tests reach", :aggregate_failures do
     project.edit("spec/till_spec.rb", "    expect(total).to be > 0\n", "")
     expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:3 lib/shop.rb:11 lib/tax.rb:2]
     project.edit("lib/shop.rb", "price - discount", "(price - discount)")
-    expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:3 lib/shop.rb:7]
+    expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:3 lib/shop.rb:7 lib/tax.rb:2]
+  end
+
+  it "takes what a deleted file used to reach, with no map, though another no longer loads" do
+    project.write("lib/old.rb", "module Old; end\n")
+    project.write("spec/old_spec.rb", "require 'old'\nRSpec.describe(Old) { it('is') { Old } }\n")
+    commit(project)
+    %w[spec/till_spec.rb spec/old_spec.rb lib/old.rb].each { project.delete(_1) }
+    project.edit("lib/shop.rb", "price - discount", "(price - discount)")
+
+    result = project.mutagen("run", "--since", "HEAD")
+    expect(by_place(result.report).keys).to eq %w[lib/shop.rb:7 lib/tax.rb:2]
+    expect(result.stderr).to include("the old version of spec/old_spec.rb does not load")
+  end
+
+  it "takes what a test reached before it was skipped or its helper lost a line, and nothing for a new test" do
+    project.delete("spec")
+    project.write("lib/till.rb", "def ring_up = Tax.gross(6, 2)\ndef rebate = Shop.discounted(6, 1)\n")
+    project.write("test/checkout_test.rb", <<~RUBY)
+      require "minitest/autorun"
+      %w[shop tax till].each { |name| require name }
+      class CheckoutTest < Minitest::Test
+        def test_tax
+          assert_equal 8, ring_up
+        end
+      end
+      class RebateTest < Minitest::Test
+        def test_rebate = check_the_rebate
+
+        def check_the_rebate
+          assert_equal 5, rebate
+        end
+      end
+    RUBY
+    commit(project).edit("lib/shop.rb", "weight + base", "(weight + base)")
+    project.edit("test/checkout_test.rb", "check_the_rebate\n\n",
+                 "check_the_rebate\n\n  def test_total\n    skip if Shop.total(6, 2) > 20\n  end\n\n")
+    expect(judged("--since", "HEAD").keys).to eq %w[lib/shop.rb:11]
+
+    project.git("checkout", "test")
+    project.edit("test/checkout_test.rb", "test_tax\n", "test_tax\n    skip\n")
+    project.edit("test/checkout_test.rb", "    assert_equal 5, rebate\n", "")
+    expect(judged("--since", "HEAD"))
+      .to eq("lib/shop.rb:7" => "NoCoverage", "lib/shop.rb:11" => "NoCoverage", "lib/tax.rb:2" => "NoCoverage")
   end
 
   it "takes a deleted test or file, by the map and by the methods that it named" do

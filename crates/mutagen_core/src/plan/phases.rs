@@ -132,6 +132,7 @@ impl Planner {
         let (counts, failing) = (self.run.status().counts, self.run.failing_named_test.clone());
         let mut situation = Situation { counts, failing, ..Situation::default() };
         match &self.phase {
+            Phase::Tracing(_) if self.run.settings.purpose == Purpose::Former => {}
             Phase::Tracing(tracing) => situation.failing = tracing.first_failure().map(|it| self.run.describe(it)),
             Phase::Judging | Phase::Rejudging => {
                 let (mut context, _) = self.run.parts();
@@ -222,7 +223,7 @@ impl Planner {
     }
 
     fn next_round(&mut self) -> Phase {
-        if self.run.settings.purpose == Purpose::Retry {
+        if self.run.settings.has_one_round() {
             return Phase::Done;
         }
         self.run.round = Round::Complete;

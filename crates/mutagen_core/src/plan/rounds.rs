@@ -27,7 +27,7 @@ impl Run {
         let waiting: Vec<&PlannedMutant> =
             mutants.filter(|(_, judgement)| judgement.is_none()).map(|it| it.0).collect();
         let settings = &self.settings;
-        if settings.purpose == Purpose::Retry {
+        if settings.has_one_round() {
             (self.round, self.likely_files) = (Round::KillFirst, self.named_tests.files());
             return;
         }

@@ -101,7 +101,7 @@ impl Run {
     }
 
     fn needs_boot(&self) -> bool {
-        if self.settings.purpose == Purpose::Reach {
+        if matches!(self.settings.purpose, Purpose::Reach | Purpose::Former) {
             return !self.settings.by_command && !self.named_tests.unmapped_files().is_empty();
         }
         if self.settings.purpose == Purpose::Retry {

@@ -16,12 +16,12 @@ pub struct TestChoice {
     pub path: String,
     /// The tests on these lines count. Where there is none, all those of the group around them do.
     pub lines: Vec<(usize, usize)>,
-    /// Code went from after each of these lines. The test that it went from counts.
+    /// Code went from after each of these lines. The test that it went from counts, or those of a helper's group.
     pub gaps: Vec<usize>,
     /// All the code that went.
     pub removed: String,
-    /// Only the methods of the source that the file is named after count.
-    pub only_its_subject: bool,
+    /// The file has been traced as it was before, so the map's memory of deleted tests is not needed.
+    pub former_is_traced: bool,
 }
 
 /// Which tests face a mutant that can affect tests that never reach it.
@@ -43,6 +43,8 @@ pub enum Purpose {
     Rerun,
     /// There are no mutants. The named tests are traced, unless the map has them.
     Reach,
+    /// There are no mutants. The named tests are those of before a change, so they may well fail, or not load.
+    Former,
     /// The mutants face only the named tests, and those that these do not kill stay unjudged.
     Retry,
 }
@@ -81,7 +83,12 @@ impl RunSettings {
     }
 
     pub fn runs_only_named_tests(&self) -> bool {
-        matches!(self.purpose, Purpose::Reach | Purpose::Retry)
+        matches!(self.purpose, Purpose::Reach | Purpose::Former | Purpose::Retry)
+    }
+
+    /// Whatever comes of the named tests, no round of the whole suite follows.
+    pub fn has_one_round(&self) -> bool {
+        matches!(self.purpose, Purpose::Former | Purpose::Retry)
     }
 
     pub fn faces_all_tests(&self, tests: usize) -> bool {

@@ -11,6 +11,9 @@ pub struct Edit {
     /// The first and the last line of the code that it adds.
     pub lines: Option<(usize, usize)>,
     pub removed: Vec<String>,
+    /// To undo it, so many lines give way to these, comments and all.
+    pub added: usize,
+    pub was: Vec<String>,
 }
 
 pub fn of(patch: &Patch<'_, [u8]>) -> Vec<Edit> {
@@ -25,15 +28,22 @@ pub fn of(patch: &Patch<'_, [u8]>) -> Vec<Edit> {
             let added: Vec<usize> = added.map(|(number, _)| number).collect();
             let lines = added.first().copied().zip(added.last().copied());
             let removed: Vec<String> = deleted.iter().filter_map(code_of).collect();
-            edits.extend((lines.is_some() || !removed.is_empty()).then_some(Edit { after, lines, removed }));
+            if lines.is_some() || !removed.is_empty() {
+                let was = deleted.iter().map(|line| text_of(line).trim_end().to_owned()).collect();
+                edits.push(Edit { after, lines, removed, added: kept.len(), was });
+            }
             after += kept.len();
         }
     }
     edits
 }
 
-fn code_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> Option<String> {
-    Some(comparable(&String::from_utf8_lossy(text)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
+fn text_of((Line::Context(text) | Line::Delete(text) | Line::Insert(text)): &Line<[u8]>) -> String {
+    String::from_utf8_lossy(text).into_owned()
+}
+
+fn code_of(line: &Line<[u8]>) -> Option<String> {
+    Some(comparable(&text_of(line)).to_owned()).filter(|it| !it.is_empty() && !it.starts_with('#'))
 }
 
 pub(super) fn comparable(line: &str) -> &str {

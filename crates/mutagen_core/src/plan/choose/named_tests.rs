@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
+use lib_ruby_parser::Node;
 use serde::Serialize;
 
 use crate::digest::Digest;
@@ -39,8 +40,6 @@ pub struct NamedTests(Vec<NamedFile>);
 
 impl NamedTests {
     pub fn new(choices: &[TestChoice], codebase: &Codebase, map: &TestMap) -> Self {
-        let has_subject = |path: &str| codebase.files.iter().any(|file| is_named_after(path, &file.source.path));
-        let choices: Vec<_> = choices.iter().filter(|it| !it.only_its_subject || has_subject(&it.path)).collect();
         Self(in_parallel(choices, |choice| {
             let file = codebase.test_files.0.iter().find(|file| file.source.path == choice.path);
             let earlier = map.tests.iter().filter(|test| test.files.contains(&choice.path)).cloned().collect();
@@ -74,7 +73,7 @@ impl NamedTests {
             let present = if is_listed { listed } else { file.earlier.iter().collect() };
             let names: HashSet<&String> = present.iter().map(|test| &test.test.name).collect();
             let deleted = file.earlier.iter().filter(|test| !names.contains(&test.test.name));
-            let deleted = deleted.filter(|_| !file.choice.removed.is_empty());
+            let deleted = deleted.filter(|_| !file.choice.removed.is_empty() && !file.choice.former_is_traced);
             let tests: Vec<&TracedTest> = present.iter().copied().filter(|it| file.has(it)).chain(deleted).collect();
             let words = file.choice.removed.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
             for source in &codebase.files {
@@ -101,9 +100,6 @@ impl NamedFile {
     /// `words` are those of the code that went. The map forgets a deleted test, so the methods that it named count too.
     fn lines_reached(&self, file: &CodeFile, tests: &[&TracedTest], words: &HashSet<&str>) -> Vec<(usize, usize)> {
         let is_subject = is_named_after(&self.choice.path, &file.source.path);
-        if self.choice.only_its_subject && !is_subject {
-            return Vec::new();
-        }
         let was_named = |name: &str| {
             words.contains(bare_name(name).trim_end_matches(['?', '!', '=']))
                 && (is_subject || words.contains(last_segment(owner_of(name))))
@@ -120,7 +116,7 @@ impl NamedFile {
             matches!(declaration.kind, DeclarationKind::Macro(_) | DeclarationKind::Constant(_))
                 && tests.iter().any(|test| test.footprint.used(class) || ran_its_code(test))
         };
-        let declarations = file.layout.declarations.iter().filter(|_| is_subject && !self.choice.only_its_subject);
+        let declarations = file.layout.declarations.iter().filter(|_| is_subject);
         let ranges = units.map(|(_, unit)| &unit.range).chain(declarations.filter(is_used).map(|it| &it.range));
         ranges.map(|range| (file.source.line(range.start), file.source.line(range.end.saturating_sub(1)))).collect()
     }
@@ -131,14 +127,22 @@ const EVERY_LINE: Lines = 1..=usize::MAX;
 /// Call it within `in_parallel`.
 fn scopes(source: &Source, choice: &TestChoice) -> Vec<Lines> {
     let root = source.parse().ok().and_then(|parsed| parsed.ast);
-    let (mut tests, mut groups): (Vec<Lines>, Vec<Lines>) = Default::default();
+    let (mut tests, mut groups, mut helpers): (Vec<Lines>, Vec<Lines>, Vec<Lines>) = Default::default();
     for node in root.iter().flat_map(|root| subtree(root)) {
         let lines = || source.line(node.expression().begin)..=source.line(node.expression().end.saturating_sub(1));
-        tests.extend(is_test(node).then(lines));
-        groups.extend(holds_its_own_tests(node).then(lines));
+        match node {
+            _ if is_test(node) => tests.push(lines()),
+            _ if holds_its_own_tests(node) => groups.push(lines()),
+            Node::Def(_) | Node::Defs(_) | Node::Block(_) => helpers.push(lines()),
+            _ => {}
+        }
     }
+    helpers.retain(|it| !tests.iter().any(|test| it.contains(test.start())));
+    let lost_code = |part: &&Lines| choice.gaps.iter().any(|gap| part.contains(gap) && part.contains(&(gap + 1)));
+    let shortened = tests.iter().chain(&helpers).filter(lost_code).map(|it| (*it.start(), *it.end()));
+
     let mut scopes = Vec::new();
-    for &(first, last) in &choice.lines {
+    for (first, last) in choice.lines.iter().copied().chain(shortened) {
         let touched: Vec<_> = tests.iter().filter(|it| *it.start() <= last && first <= *it.end()).cloned().collect();
         let around = groups.iter().filter(|it| it.contains(&first) && it.contains(&last)).max_by_key(|it| it.start());
         match around {
@@ -147,6 +151,5 @@ fn scopes(source: &Source, choice: &TestChoice) -> Vec<Lines> {
             _ => scopes.extend(touched.into_iter().chain([first..=last])),
         }
     }
-    let lost_code = |test: &Lines| choice.gaps.iter().any(|gap| test.contains(gap) && test.contains(&(gap + 1)));
-    scopes.into_iter().chain(tests.into_iter().filter(lost_code)).collect()
+    scopes
 }
