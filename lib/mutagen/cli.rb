@@ -13,6 +13,8 @@ module Mutagen
   # Runs one command line and gives its exit status.
   class CLI
     HELP_FLAGS = %w[--help -h].freeze
+    # For the user, or for the user's command.
+    MAY_WAIT = %w[exec watch].freeze
 
     def initialize(console = Console.new)
       @console = console
@@ -54,7 +56,9 @@ module Mutagen
     def run(usage, words)
       flags, arguments = Flags.new(usage).parse(words)
       require_relative "cli/commands/#{usage.name}"
-      Commands.const_get(usage.name.capitalize, false).new(flags: flags, arguments: arguments, console: @console).call
+      command = Commands.const_get(usage.name.capitalize, false)
+                        .new(flags: flags, arguments: arguments, console: @console)
+      MAY_WAIT.include?(usage.name) ? command.call : @console.never_silent { command.call }
     end
   end
 end

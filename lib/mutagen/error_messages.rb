@@ -6,6 +6,8 @@ module Mutagen
     TESTS_SHOWN = 3
     LINES_SHOWN = 4
     OUTPUT_LINES_SHOWN = 10
+    # Minitest's, which would leave no room for the values.
+    DIFF_HEADER = /--- expected\n\+\+\+ actual\n@@.*\n/
 
     class << self
       # For a cause that the planner found.
@@ -76,7 +78,7 @@ module Mutagen
 
       # The start of the text, and its end, where a command's output gives the cause.
       def indent(text, most = LINES_SHOWN, depth = 2)
-        lines = text.lines(chomp: true).reject { |line| line.strip.empty? }
+        lines = text.sub(DIFF_HEADER, "\n").lines(chomp: true).reject { |line| line.strip.empty? }
         lines = [*lines.first(most - 1), "... #{lines.last.strip}"] if lines.size > most
         lines.map { |line| "#{" " * depth}| #{line[0, 300]}" }.join("\n")
       end

@@ -47,10 +47,11 @@ module Mutagen
 
     def values_for(use) = Settings.names_for(use).to_h { |name| [name, public_send(name)] }
 
-    # As the core takes it. A count of missed mutants does away with the default minimum score.
+    # As the core takes it. A count of missed mutants does away with a minimum score that was set less directly.
     def gate
       most = fail_fast ? 0 : max_survivors
-      { failUnder: most && !given?(:fail_under) ? 0.0 : fail_under, score: score, maxSurvivors: most }
+      has_minimum = flagged?(:max_survivors) || flagged?(:fail_fast) ? flagged?(:fail_under) : given?(:fail_under)
+      { failUnder: most && !has_minimum ? 0.0 : fail_under, score: score, maxSurvivors: most }
     end
 
     # As they are for a project's second suite, which has a cache of its own.

@@ -66,4 +66,15 @@ RSpec.describe Mutagen::CLI do
       expect(project.read(".mutagen.yaml")).to include("include:\n  - lib/**/*.rb\n#")
     end
   end
+
+  it "speaks up between the phases that show progress" do
+    stub_const("#{Mutagen::CLI::Console}::LONGEST_SILENCE", 0.01)
+    err = StringIO.new
+    diff = StringIO.new
+    allow(diff).to receive(:read) { eventually("a line") { err.string.include?("Still working") } && "" }
+    console = Mutagen::CLI::Console.new(input: diff, out: StringIO.new, err: err)
+
+    expect(Dir.chdir(project.root) { Mutagen::CLI.new(console).call(%w[list --in-diff -]) }).to eq 0
+    expect(err.string).to match(/^Still working, \d+ s so far$/)
+  end
 end

@@ -4,6 +4,8 @@ module Mutagen
   class CLI
     # The standard streams: results go to one, and everything else to the other.
     class Console
+      LONGEST_SILENCE = 25
+
       attr_reader :input, :err
 
       def initialize(input: $stdin, out: $stdout, err: $stderr)
@@ -37,6 +39,15 @@ module Mutagen
 
       def warning(text) = note("warning: #{text}")
 
+      # A run shows its own progress. This is for the gaps, since CI services end a job that is silent for long.
+      def never_silent
+        started = @spoke_at = Processes.now
+        voice = Thread.new { loop { break_silence(started) } } unless @err.tty?
+        yield
+      ensure
+        @turn.synchronize { voice.kill } if voice
+      end
+
       # On standard error, until something else is printed.
       def bar(done, total, text) = @turn.synchronize { (@bar ||= Core::Bar.new).show(done, total, text) }
 
@@ -44,8 +55,18 @@ module Mutagen
         @turn.synchronize do
           @bar&.clear
           @bar = nil
-          yield if block_given?
+          yield.tap { @spoke_at = Processes.now } if block_given?
         end
+      end
+
+      private
+
+      def break_silence(started)
+        left = @spoke_at + LONGEST_SILENCE - Processes.now
+        return sleep(left) if left.positive?
+
+        @spoke_at = Processes.now
+        note("Still working, #{(@spoke_at - started).round} s so far")
       end
     end
   end

@@ -13,6 +13,8 @@ RSpec.describe "The edit loop" do
     survivor = by_place(project.mutagen("run", "lib/shop.rb").report, "id").fetch("lib/shop.rb:7")
     project.mutagen("run", "lib/tax.rb")
     expect(project.mutagen("show", survivor).stdout).to start_with("Survived")
+    expect(project.mutagen("show", survivor[0, 6]).stdout).to start_with("Survived")
+    expect(project.mutagen("list", "--survivors", "lib/tax.rb").stdout).to include("missed.\nThat leaves no mutant")
 
     project.edit("spec/shop_spec.rb", "discounted(6, 0)", "discounted(7, 1)")
     expect(by_place(project.mutagen("run", "--survivors").report))
@@ -39,6 +41,10 @@ RSpec.describe "The edit loop" do
     expect(project.mutagen("merge", "mutagen-results/report.json")).to exit_with(0)
     expect(project.mutagen("merge", "mutagen-results/report.json", "--max-survivors", "1")).to exit_with(1)
     expect(project.mutagen("run", "--max-survivors", "2", "--fail-under", "80")).to exit_with(1)
+    project.edit(".mutagen.yml", "parallel", "fail_under: 80\nparallel")
+    expect(project.mutagen("run", "--max-survivors", "2")).to exit_with(0)
+    project.edit(".mutagen.yml", "parallel", "max_survivors: 2\nparallel")
+    expect(project.mutagen("run")).to exit_with(1)
   end
 
   it "prints lines that the manual's problem matcher reads" do
@@ -82,6 +88,10 @@ RSpec.describe "The edit loop" do
     )
     expect(project.mutagen("list", "--in-diff", "-", stdin: project.git("diff")).stdout)
       .to include("mutate: `lib/old.rb`.", "`weight + base` at `lib/shop.rb:10`.")
+    project.write("spec/support/stubs.rb", "")
+    project.edit("lib/shop.rb", "price - discount", "(price - discount)")
+    expect(project.mutagen("list", "--changed").stdout).to include("mutate: `lib/old.rb`, `spec/support/stubs.rb`")
+    project.edit("lib/shop.rb", "(price - discount)", "price - discount")
     project.edit("lib/shop.rb", "price * count", "# price * count")
     expect(project.mutagen("run", "--changed", "--format", "short").stderr).to include("examined: `price * count` at")
     expect(project.mutagen("list", "--changed", "--since", "main")).to be_refused_with("--since and --changed")

@@ -49,7 +49,9 @@ module Mutagen
             #{test_runner_line}
 
             # A run fails below this score.
-            fail_under: 80
+            # fail_under: 80
+            # Or else, with more than so many missed mutants.
+            # max_survivors: 0
 
             # Workers: a number, or auto for one on each core.
             parallel: auto

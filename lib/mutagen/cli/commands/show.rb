@@ -5,15 +5,24 @@ module Mutagen
     module Commands
       # Prints one mutant: from the saved report if it is there, or else from the code and the cache.
       class Show < Command
+        ID_LENGTH = 12
+
         def call
           wanted = one_argument("id") or raise UsageError, "name a mutant: `mutagen show ID`. Reports print the ids."
           saved = saved_reports.latest
-          id = saved&.find(wanted) || wanted
+          id = saved&.find(wanted) || completed(wanted)
           console.result(report_on(id, saved).show(id, results.render_options))
           interrupted || 0
         end
 
         private
+
+        def completed(start)
+          ids = start.size < ID_LENGTH ? selector.everything.ids.select { _1.start_with?(start) } : []
+          raise UsageError, "#{ids.size} mutants have ids that start with #{start}; give more of it" if ids.size > 1
+
+          ids.first || start
+        end
 
         def report_on(id, saved)
           return newer_than(saved, id) || saved if saved&.find(id) && !settings.rerun

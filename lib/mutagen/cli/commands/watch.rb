@@ -24,7 +24,7 @@ module Mutagen
         # Gives a status if a signal ended it. A mistake on the command line is not worth waiting out.
         def play(saved)
           round = Watching::Round.new(flags: flags, arguments: arguments, console: console)
-          round.call(@session, @board, saved)
+          console.never_silent { round.call(@session, @board, saved) }
         rescue ProjectError, UsageError => e
           raise if saved.nil? && e.is_a?(UsageError) && !e.is_a?(Unparsed)
 

@@ -10,8 +10,7 @@ const CODE_LENGTH: usize = 60;
 
 /// `mutated` are the files that have a mutant on a changed line.
 pub fn sentences(changes: &ChangedLines, catalog: &Catalog, mutated: &HashSet<&str>) -> Vec<String> {
-    let is_test = |path: &&String| path.starts_with("spec/") || path.starts_with("test/");
-    let (tests, others): (Vec<_>, Vec<_>) = changes.others.iter().partition(is_test);
+    let (tests, others): (Vec<_>, Vec<_>) = changes.others.iter().partition(|path| is_test(path));
     let changed = changes.paths();
     let is_bare = |path: &&String| changed.contains(path.as_str()) && !mutated.contains(path.as_str());
     let bare = catalog.files.iter().map(|file| &file.source.path).filter(is_bare);
@@ -29,6 +28,14 @@ pub fn sentences(changes: &ChangedLines, catalog: &Catalog, mutated: &HashSet<&s
         sentences.push("The change adds or alters no line of the project's sources.".into());
     }
     sentences
+}
+
+/// A helper, a factory or a fixture is none: it selects nothing.
+fn is_test(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.strip_suffix(".rb").is_some_and(|stem| {
+        stem.ends_with("_spec") || stem.ends_with("_test") || (stem.starts_with("test_") && stem != "test_helper")
+    })
 }
 
 fn quoted(path: &String) -> String {

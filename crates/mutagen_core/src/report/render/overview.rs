@@ -99,10 +99,11 @@ pub fn selection_notes(report: &Report) -> Vec<String> {
         report.mutagen.unparsed.iter().map(|file| format!("Could not parse `{}`: {}", file.path, file.reason));
     let is_empty = report.files.is_empty() && !report.mutagen.sources.is_empty();
     let nothing = (is_empty && run.unexamined.is_empty() && run.shard.is_none()).then(|| {
-        format!(
-            "No code that the operators edit was selected in the {} read.",
-            count(report.mutagen.sources.len(), "file")
-        )
+        let files = count(report.mutagen.sources.len(), "file");
+        match run.narrowed.is_empty() {
+            true => format!("No code that the operators edit was selected in the {files} read."),
+            false => format!("That leaves no mutant in the {files} read."),
+        }
     });
     narrowed.chain(sample).chain(shard).chain(run.unexamined.iter().cloned()).chain(nothing).chain(unparsed).collect()
 }
