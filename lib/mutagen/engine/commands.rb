@@ -117,7 +117,8 @@ module Mutagen
       def start_judging(_job, forecast:)
         @stopwatch.lap(:trace)
         @cache.start(@planner.core)
-        @progress.judging(forecast, @jobs.size, (@planner.status if @cache.enabled?), @planner)
+        status = @planner.status
+        @progress.judging(forecast, @jobs.size, (status if @cache.enabled? || status[:counts].empty?), @planner)
         DONE
       end
 
