@@ -51,6 +51,15 @@ RSpec.describe "Selecting the code that tests reach", :aggregate_failures do
     expect(result.stderr).to include("the old version of spec/old_spec.rb does not load")
   end
 
+  it "takes what an old test reaches before it fails on today's code, and does not report that failure" do
+    commit(project).edit("lib/till.rb", "net, 2", "net, -6")
+    project.edit("spec/till_spec.rb", "total = ring_up(6)", "total = 1")
+
+    result = project.mutagen("run", "--since", "HEAD")
+    expect(by_place(result.report).keys).to eq %w[lib/tax.rb:2]
+    expect(result.stderr).not_to match(/failed|on 0 mutants/)
+  end
+
   it "takes what a test reached before it was skipped or its helper lost a line, and nothing for a new test" do
     project.delete("spec")
     project.write("lib/till.rb", "def ring_up = Tax.gross(6, 2)\ndef rebate = Shop.discounted(6, 1)\n")

@@ -142,7 +142,7 @@ impl Planner {
             _ => {}
         }
         let time_left = TimeLeft { run: &self.run, scheduler: &self.scheduler, judging: &self.judging };
-        let may_go_on = self.run.round == Round::KillFirst && self.run.settings.purpose != Purpose::Retry;
+        let may_go_on = self.run.round == Round::KillFirst && !self.run.settings.has_one_round();
         match &self.phase {
             Phase::Tracing(tracing) => situation.seconds_left = time_left.while_tracing(tracing, underway),
             _ if may_go_on && !self.judging.head_starts.is_empty() => {
