@@ -8,6 +8,8 @@ use crate::plan::trace::tracing::Tracing;
 
 /// Of the first pass: the tests that then run a second time, in cold processes.
 const REPEATED_SHARE: f64 = 0.2;
+/// The likely tests are often a project's quickest, so its boot is taken as a second hint of what a test costs.
+const TESTS_PER_BOOT: f64 = 25.0;
 /// A piece's own pace counts as much as all the pieces' once it has run so many tests.
 const TESTS_TO_TRUST: f64 = 10.0;
 
@@ -24,7 +26,9 @@ impl TimeLeft<'_> {
     /// `underway` is by job.
     pub fn while_tracing(&self, tracing: &Tracing, underway: &[Underway]) -> f64 {
         let (trace, jobs) = (&self.run.trace, self.scheduler.jobs as f64);
-        let running: Vec<_> = self.scheduler.tasks().filter_map(|(job, it)| Some((it, *underway.get(job)?))).collect();
+        // A piece starts cold. What its first tests load, about as much as a boot does, says nothing of the others.
+        let warm = |&(tests, seconds): &Underway| (tests, (seconds - trace.boot_seconds).max(seconds / 2.0));
+        let running: Vec<_> = self.scheduler.tasks().filter_map(|(job, it)| Some((it, warm(underway.get(job)?)))).collect();
         let in_first_pass = running.iter().map(|it| it.1).filter(|_| tracing.is_in_first_pass());
         let (tests, seconds) = in_first_pass.fold(tracing.first_pass, |all, it| (all.0 + it.0, all.1 + it.1));
         let pace = seconds / tests.max(1) as f64;
@@ -39,14 +43,15 @@ impl TimeLeft<'_> {
         let (begun, longest) = rests.fold((0.0, 0.0_f64), |(all, longest), rest| (all + rest, longest.max(rest)));
         let all = begun + tracing.tests_waiting() as f64 * pace;
         let repeats = if tracing.is_in_first_pass() { (seconds + all) * REPEATED_SHARE } else { 0.0 };
-        // Warming up loads about as much as a boot does.
-        longest.max(all / jobs) + trace.boot_seconds + (repeats + self.guess_judging(pace)) / jobs
+        let warming_up = trace.boot_seconds;
+        longest.max(all / jobs) + warming_up + (repeats + self.guess_judging(pace)) / jobs
     }
 
     /// The complete round's, for the mutants that have outlived the likely tests.
     pub fn in_the_next_round(&self) -> f64 {
         let Run { trace, beyond_likely: (unmapped, mapped_seconds), .. } = self.run;
-        let pace = trace.seconds_of(&Vec::from_iter(trace.traced.iter().copied())) / trace.traced.len().max(1) as f64;
+        let seen = trace.seconds_of(&Vec::from_iter(trace.traced.iter().copied())) / trace.traced.len().max(1) as f64;
+        let pace = (seen + trace.boot_seconds / TESTS_PER_BOOT) / 2.0;
         let tracing = (*unmapped as f64 * pace + mapped_seconds) * (1.0 + REPEATED_SHARE);
         let outlivers = self.judging.head_starts.keys().map(|&index| &self.run.codebase.mutants[index]);
         let tests = self.run.suite().iter().map(|file| file.outline.tests).sum();
