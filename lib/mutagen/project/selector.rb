@@ -43,6 +43,7 @@ module Mutagen
       end
 
       def everything = build(@project.source_paths, mutation, {})
+      def among(ids) = build(@project.source_paths, mutation, { ids: ids })
       def nothing = build([], mutation, {})
 
       # The test files to which `--since` or `--in-diff` adds a line, untracked ones too.
@@ -119,7 +120,7 @@ module Mutagen
       end
 
       def each_search(ids)
-        yield build(@project.source_paths, mutation, { ids: ids })
+        yield among(ids)
         saved = SavedReports.new(@settings).latest
         yield again(saved, ids: ids) if saved
         yield build(@project.ruby_paths, mutation.merge(operators: ["all"]), { ids: ids })

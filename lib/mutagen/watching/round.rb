@@ -41,7 +41,7 @@ module Mutagen
 
       # Whether the user waits to hear how this round ends.
       def expected?(saved)
-        saved.nil? || saved.intersect?(@code) || saved.any?(/\.rb\z/) || @suites&.ran_tests? == true
+        saved.nil? || saved.any? { @code.include?(_1) || _1.end_with?(".rb") } || @suites&.ran_tests? == true
       end
 
       def head(loaded)
@@ -86,12 +86,12 @@ module Mutagen
 
       # A test is saved in order to kill one of these. The round must trace and judge much more before it gets to them.
       def retry_the_missed(saved)
-        return if @board.report.nil? || @board.missed_ids.empty?
+        return if (ids = @board.missed_ids).empty?
 
         tests = (saved & project.test_paths).map { Project::NamedTests.in_edit(_1, *@session.saves.versions(_1)) }
         return if tests.empty?
 
-        in_time { try(selector.again(@board.report, ids: @board.missed_ids), tests) }
+        in_time { try(@board.report ? selector.again(@board.report, ids: ids) : selector.among(ids), tests) }
       end
 
       def try(missed, tests)

@@ -75,6 +75,22 @@ RSpec.describe "mutagen watch", :aggregate_failures do
     expect(@watcher.round).to include("3 mutants: 2 killed, 1 survived")
   end
 
+  it "tries a saved test on the cache's survivors before any round has ended" do
+    # A mutant of the tax holds up the first round, and any other test in this file the next.
+    project.write("spec/shop_spec.rb", <<~RUBY)
+      %w[shop tax].each { require _1 }
+      RSpec.describe Shop do
+        it("waits") { sleep 0.02 until Shop.shipping(1, 0) && Tax.gross(6, 2) == 8 && self.class.examples.one? }
+      end
+    RUBY
+    project.mutagen("run", "lib/shop.rb", env: { "OUTSIDE" => outside.root })
+    watch("lib")
+    eventually("the survivor") { @watcher.command.stdout.include?("lib/shop.rb:11:12") }
+    project.edit("spec/shop_spec.rb", "  it(", "  it('ships') { expect(Shop.shipping(1, 2)).to eq(3) }\n  it(")
+
+    expect(eventually("the kill") { @watcher.command.stdout[/^Killed .*/] }).to include("lib/shop.rb:11:12")
+  end
+
   it "boots again when what the boot read has changed, and follows the configuration and new files" do
     project.write("config/rate.txt", "0")
     project.write("spec/spec_helper.rb", "#{helper}DISCOUNT = File.read('config/rate.txt').to_i\n")

@@ -28,7 +28,8 @@ impl TimeLeft<'_> {
         let (trace, jobs) = (&self.run.trace, self.scheduler.jobs as f64);
         // A piece starts cold. What its first tests load, about as much as a boot does, says nothing of the others.
         let warm = |&(tests, seconds): &Underway| (tests, (seconds - trace.boot_seconds).max(seconds / 2.0));
-        let running: Vec<_> = self.scheduler.tasks().filter_map(|(job, it)| Some((it, warm(underway.get(job)?)))).collect();
+        let running: Vec<_> =
+            self.scheduler.tasks().filter_map(|(job, it)| Some((it, warm(underway.get(job)?)))).collect();
         let in_first_pass = running.iter().map(|it| it.1).filter(|_| tracing.is_in_first_pass());
         let (tests, seconds) = in_first_pass.fold(tracing.first_pass, |all, it| (all.0 + it.0, all.1 + it.1));
         let pace = seconds / tests.max(1) as f64;

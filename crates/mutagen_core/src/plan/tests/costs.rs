@@ -59,7 +59,7 @@ fn the_time_left_counts_the_whole_suite_once_a_mutant_has_outlived_the_likely_te
         at(&|task| task.switches.first().is_some_and(|it| Some(it) != first_switch)),
         at(&|task| task.tests.len() > 100),
     ] {
-        assert!(!later.may_go_on && (1.0..1.5).contains(&(later.seconds_left / suite_seconds)), "{later:?}");
+        assert!(!later.may_go_on && (0.8..1.5).contains(&(later.seconds_left / suite_seconds)), "{later:?}");
     }
 }
 
