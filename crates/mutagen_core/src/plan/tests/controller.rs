@@ -22,7 +22,7 @@ pub struct Finished {
     pub judgements: Vec<Judgement>,
     pub findings: Findings,
     pub tasks: Vec<Task>,
-    /// Just before each task's end is recorded, as if every job were ten tests into its task.
+    /// Just before each task's end is recorded, as if every job were a hundred tests into its task.
     pub situations: Vec<Situation>,
     pub booted: bool,
     /// For each boot, how many.
@@ -125,7 +125,9 @@ impl Project {
             match command {
                 Command::Run { task } => {
                     finished.tasks.push(task);
-                    finished.situations.push(planner.situation(0.0, &vec![(10, 10.0 * self.test_seconds); self.jobs]));
+                    finished
+                        .situations
+                        .push(planner.situation(0.0, &vec![(100, 100.0 * self.test_seconds); self.jobs]));
                 }
                 Command::Boot { skipped_files } => finished.skipped_files.push(skipped_files.len()),
                 Command::StartJudging { .. } => finished.unfinished_cache.0 = self.save(&mut planner.run),
