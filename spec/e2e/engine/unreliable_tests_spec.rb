@@ -26,6 +26,17 @@ RSpec.describe "Tests and workers that fail for their own reasons", :aggregate_f
     expect(result.output).to include "fails every third time"
   end
 
+  it "times out, at the second try, a mutant that makes each of many tests a little late" do
+    project = project_with("lib/pause.rb" => "def pause(seconds) = seconds - seconds\n",
+                           ".mutagen.yml" => "minimum_timeout: 300ms\n", "spec/pause_spec.rb" => <<~RUBY)
+                             require "pause"
+                             RSpec.describe("pause") { 200.times { |n| it("is short \#{n}") { sleep pause(0.02 * rand) } } }
+                           RUBY
+    result = project.mutagen("run", "--jobs", 1, "--operator", "arithmetic")
+
+    expect(result.mutants).to match [include("status" => "Timeout", "statusReason" => /its 200 tests .* in all/)]
+  end
+
   it "sets aside a test that breaks for good during the run, if failing tests are allowed" do
     result = run_with({ "spec/service_spec.rb" => <<~RUBY }, "--ignore-failing")
       RSpec.describe "service" do

@@ -45,6 +45,13 @@ pub fn of(task: &Task, journal: &Journal, ending: &Ending) -> Result<Option<Stop
     }
     let ran_as_planned = runs.iter().filter(|run| run.passed()).count() == task.tests.len();
     match (Stop::of_process(journal, ending), ending) {
+        // No one test is to blame, and another run would be stopped in another.
+        (Some(stop), &Ending::Deadline { seconds, .. }) if task.deadline.is_for_all_tests(seconds) => Ok(Some(Stop {
+            failing_test: None,
+            sequence: task.tests.clone(),
+            reason: format!("its {} tests were still running after {seconds:.1} s in all", task.tests.len()),
+            ..stop
+        })),
         (Some(stop), _) => Ok(Some(stop)),
         _ if journal.done.is_some() && (ran_as_planned || journal.reshaped) => Ok(None),
         (_, Ending::Lost(reason)) => Err(Lost(reason.clone())),

@@ -107,6 +107,13 @@ pub struct Deadline {
     pub swelling: Option<f64>,
 }
 
+impl Deadline {
+    /// Whether the limit that a child passed was `total`.
+    pub fn is_for_all_tests(self, seconds: f64) -> bool {
+        self.total.is_some_and(|total| (seconds - total).abs() < (seconds - self.stall).abs())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
