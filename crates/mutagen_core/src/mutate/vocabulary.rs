@@ -53,16 +53,16 @@ impl Vocabulary {
         self.scopes.contains_key(name)
     }
 
-    /// Such a scope finds the same records as none.
-    pub(crate) fn only_preloads(&self, scope: &str) -> bool {
-        self.preloads(scope, MAX_DEPTH)
+    /// Such a scope finds the same records as none. Its order has mutants where it is defined.
+    pub(crate) fn only_arranges(&self, scope: &str) -> bool {
+        self.arranges(scope, MAX_DEPTH)
     }
 
-    fn preloads(&self, name: &str, depth: usize) -> bool {
+    fn arranges(&self, name: &str, depth: usize) -> bool {
         match self.scopes.get(name) {
-            Some(calls) => depth > 0 && calls.iter().all(|call| self.preloads(call, depth - 1)),
+            Some(calls) => depth > 0 && calls.iter().all(|call| self.arranges(call, depth - 1)),
             None => {
-                matches!(name, "all" | "includes" | "preload" | "eager_load" | "strict_loading")
+                matches!(name, "all" | "includes" | "preload" | "eager_load" | "strict_loading" | "order" | "reorder")
                     || ["with_attached_", "with_rich_text_", "with_all_"].iter().any(|start| name.starts_with(start))
             }
         }

@@ -16,7 +16,7 @@ const MODELS: &str = "
       scope :team, -> { where(team: true) }
       scope :with_notes, -> { includes(:notes) }
       scope :ready, ->(full) { full ? with_notes : all }
-      scope :complete, -> { with_notes.with_attached_photo }
+      scope :complete, -> { with_notes.with_attached_photo.order(:name) }
     end
     class Guest < User; enum kind: { trial: 0 }, _suffix: :only; end
 ";

@@ -101,6 +101,9 @@ fn looks_wording_and_titles_have_no_mutants() {
         r#"<% content_for :title, a.name %><% @page_title = "Edit #{b}" %><% @c = t(".d") %>"#,
         r#"<%= f.label :a, t(".b") %><%= f.submit %><%= link_to "f", '#' %><%= I18n.t("c") %><%= title l(:d) %><%= image_url("e.png") %>"#,
         r#"<% content_for :head do %><%= tag.b class: "a" do %>b<%= icon "c" %><% end %><% end %>"#,
+        r#"<% @page_title = name_of(a) %><%= link_to "Back", notes_path %><%= link_back %><%= avatar_tag a.first %>"#,
+        r#"<%= image_tag a.b? ? a : "c.svg", aria: { hidden: true } %>"#,
+        r#"<% if a.any? && b.any? %> <hr class="c"> <% end %><% unless d %><br/><% end %>"#,
     ] {
         assert_eq!(kept(code, "default,view"), [""; 0], "{code}");
     }
@@ -118,6 +121,12 @@ fn an_edit_that_could_only_raise_is_left_out() {
 
 #[test]
 fn what_decides_or_shows_data_keeps_its_mutants() {
+    for code in ["<%= image_tag a.photo %>", r#"<%= link_to "a", note_path(b) %>"#, "<%= link_to a.name, b_path %>"] {
+        assert_eq!(kept(code, "view"), ["<%= nil %>"], "{code}");
+    }
+    for markup in ["<p>b</p>", r#"<div data-b="c"></div>"#, "<hr><%= b %>", "<%= link_back %>"] {
+        assert_eq!(kept(&format!("<% if a %>{markup}<% end %>"), "conditional").len(), 2, "{markup}");
+    }
     for code in [r#"<p class="a" id="<%= b %>">"#, "<%= a.label %>", "<%= content_for :a %>", "<%= f.text_field :a %>"]
     {
         assert_eq!(kept(code, "view").len(), 1, "{code}");

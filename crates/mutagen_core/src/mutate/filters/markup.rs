@@ -1,13 +1,16 @@
+use std::sync::LazyLock;
+
 use lib_ruby_parser::Node;
+use regex::bytes::Regex;
 
 use super::filter::{Candidate, Filter};
 use crate::mutate::walk::{EditKind, Site};
-use crate::syntax::nodes::{is_string, key_of, symbol_name};
-use crate::syntax::views::Call;
+use crate::syntax::nodes::{is_string, key_of, range, subtree, symbol_name};
+use crate::syntax::views::{Call, Conditional};
 
 pub const FILTER: Filter = Filter {
     name: "markup",
-    summary: "In a template, what is as fixed as its HTML: wording and its case, page titles, cache keys, all that gives a `class`, a `style` or a tooltip, options such as `size:` and `data:`, and tags that print only a translation, an asset, a label or a fixed element",
+    summary: "In a template, what is as fixed as its HTML: wording and its case, page titles, cache keys, all that gives a `class`, a `style` or a tooltip, options such as `size:` and `data:`, and tags that print only a translation, an asset, a label, an icon, an avatar, a fixed link or a fixed element, and a condition that shows only a separator",
     examples: &[("<%= link_to name, note, class: \"big\" %>", "<%= link_to name, note, class: \"\" %>")],
     applies,
 };
@@ -20,6 +23,12 @@ const DECORATIONS: &str = "t l h j raw escape_javascript title html_title conten
 const ASSETS: &[&str] = &["image_", "asset_", "javascript_", "stylesheet_", "favicon_"];
 const FORM_PARTS: &[&str] = &["_field", "_area", "textarea", "label", "submit", "button", "select", "box"];
 const TAKE_TEXT: &str = "t translate join to_sentence strftime pluralize concat + <<";
+const PICTURES: &str = "icon avatar gravatar logo";
+
+/// Up to the next tag: elements with no text, and no attribute that could do anything.
+static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)\A(</?(hr|br|div|span|li|p)(\s+(class|style)="[^"<]*")*\s*/?>\s*)+<%"#).expect("a valid pattern")
+});
 
 fn applies(candidate: &Candidate) -> bool {
     let (site, kind) = (candidate.site, candidate.change.kind);
@@ -28,6 +37,7 @@ fn applies(candidate: &Candidate) -> bool {
     }
     let is_literal = kind == EditKind::ReplaceLiteral || matches!(site.node, Node::True(_) | Node::False(_));
     is_about_looks(site)
+        || site.outwards().any(|outer| is_decorative(outer) || shows_only_a_separator(outer))
         || match kind {
             _ if candidate.is_in_condition() => false,
             EditKind::RemoveOutput => is_fixed(site),
@@ -49,6 +59,25 @@ fn is_about_looks(site: Site) -> bool {
     let attribute = site.source.template().and_then(|template| template.attribute_at(site.range().start));
     attribute.is_some_and(|name| lists(ATTRIBUTES, name) || name.starts_with("aria-"))
         || site.outwards().skip(1).any(|option| matches!(key_of(option.node), Some("class" | "style")))
+}
+
+/// A picture beside the text that it stands for, or one that is hidden from screen readers.
+fn is_decorative(site: Site) -> bool {
+    let is_hidden = |call: &Call| {
+        let aria = call.items().into_iter().find(|item| key_of(item) == Some("aria"));
+        aria.is_some_and(|aria| subtree(aria).any(|node| key_of(node) == Some("hidden")))
+    };
+    let is_picture = |call: &Call| match call.name {
+        "image_tag" => is_hidden(call),
+        name => name.trim_end_matches("_tag").rsplit('_').next().is_some_and(|word| lists(PICTURES, word)),
+    };
+    site.is_printed() && site.call().is_some_and(|call| call.receiver.is_none() && is_picture(&call))
+}
+
+fn shows_only_a_separator(site: Site) -> bool {
+    let is_separator =
+        |it: &Node| matches!(it, Node::Int(_)) && SEPARATOR.is_match(&site.source.bytes[range(it).start..]);
+    Conditional::of(site.node).is_some_and(|it| it.branches().next().is_some() && it.branches().all(is_separator))
 }
 
 fn is_fixed_option(literal: Site) -> bool {
@@ -79,7 +108,7 @@ fn decorates(site: Site, call: &Call) -> bool {
         // Without a value these read what another template gave.
         None if name == "content_for" => call.arguments.len() > 1 || site.has_block(),
         None if ["icon", "svg", "translat"].iter().any(|word| name.contains(word)) => !call.arguments.is_empty(),
-        None if name == "link_to" => call.arguments.iter().any(|target| matches!(site.text(target), b"'#'" | b"\"#\"")),
+        None if name.starts_with("link_") || name.ends_with("_path") && call.arguments.is_empty() => true,
         None => lists(DECORATIONS, name) || is_asset(call) || name.contains("_meta_tag"),
         Some(text) if name == "html_safe" => is_fixed(text),
         Some(_) if name == "label" => !call.arguments.is_empty(),
@@ -103,7 +132,7 @@ fn is_title(statement: Site) -> bool {
         }
         name => name.ends_with("title") && !call.arguments.is_empty(),
     };
-    matches!(statement.node, Node::Ivasgn(_)) && statement.children().all(is_text)
+    matches!(statement.node, Node::Ivasgn(it) if it.name.ends_with("title") || statement.children().all(is_text))
         || Call::through_block(statement.node).is_some_and(|call| call.receiver.is_none() && names_title(call))
 }
 

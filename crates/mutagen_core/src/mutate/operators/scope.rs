@@ -77,7 +77,7 @@ fn list_everyones(site: Site, call: &Call) -> Option<Change> {
 fn remove_scope(site: Site, call: &Call) -> Option<Change> {
     let vocabulary = site.file.vocabulary;
     let narrows =
-        vocabulary.is_scope(call.name) && !vocabulary.only_preloads(call.name) || call.name == "accessible_by";
+        vocabulary.is_scope(call.name) && !vocabulary.only_arranges(call.name) || call.name == "accessible_by";
     if !narrows || site.has_block() {
         return None;
     }
