@@ -8,7 +8,6 @@
 mod choice;
 mod trouble;
 
-use self::choice::Choice;
 use super::confirmation::{Confirmation, ConfirmationResult, Substitute};
 use super::evidence::Evidence;
 use super::outage::OutageCheck;
@@ -65,6 +64,12 @@ pub enum Step {
     /// It has these tests left, which have little to do with it. It can face them together with other mutants.
     Pool(Pass, Vec<TestId>),
     Decided(Verdict),
+}
+
+enum Choice {
+    Run(Vec<TestId>),
+    Stop(Step),
+    NothingLeft,
 }
 
 pub struct MutantTrial {

@@ -1,6 +1,6 @@
 //! Which tests a trial runs next, and whether it runs them alone or in a pool.
 
-use super::{MutantTrial, Pass, Step};
+use super::{Choice, MutantTrial, Pass, Step};
 use crate::model::trace::TestId;
 use crate::plan::choose::context::{Context, Round};
 use crate::plan::choose::route::Reach;
@@ -8,12 +8,6 @@ use crate::plan::judge::tasks::piece_of;
 use crate::plan::judge::verdict::Verdict;
 use crate::plan::settings::QUICK_SUITE_SECONDS;
 use crate::protocol::task::Host;
-
-pub(super) enum Choice {
-    Run(Vec<TestId>),
-    Stop(Step),
-    NothingLeft,
-}
 
 impl MutantTrial {
     pub(super) fn choose_tests(&mut self, context: &mut Context, pass: Pass) -> Choice {

@@ -3,7 +3,7 @@
 use lib_ruby_parser::Node;
 
 use super::edit::Edit;
-use super::or_redundant;
+use super::wording::or_redundant;
 use crate::mutate::walk::Site;
 use crate::syntax::nodes::{last_expression, range};
 use crate::syntax::views::{Call, Conditional};

@@ -2,7 +2,7 @@
 
 use super::edit::Edit;
 use super::operators::deciding;
-use super::{look_up, or_equivalent, or_redundant};
+use super::wording::{look_up, or_equivalent, or_redundant};
 use crate::syntax::views::{Block, Call};
 
 /// What the receiver must have for the call to do something.

@@ -3,7 +3,7 @@
 use lib_ruby_parser::Node;
 
 use super::edit::Edit;
-use super::{look_up, or_redundant};
+use super::wording::{look_up, or_redundant};
 use crate::mutate::walk::Site;
 use crate::syntax::nodes::{key_of, symbol_name, value_of};
 use crate::syntax::views::Call;

@@ -2,8 +2,9 @@
 
 use lib_ruby_parser::Node;
 
+use super::branches;
 use super::edit::Edit;
-use super::{branches, look_up, or_redundant};
+use super::wording::{look_up, or_redundant};
 use crate::mutate::walk::Site;
 use crate::syntax::nodes::{key_of, statements};
 use crate::syntax::views::{Block, Call, Conditional};

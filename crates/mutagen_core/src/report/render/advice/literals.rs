@@ -5,7 +5,7 @@ use lib_ruby_parser::Node;
 use super::edit::Edit;
 use super::effects::assigned;
 use super::operators::deciding;
-use super::{look_up, or_equivalent, or_redundant};
+use super::wording::{look_up, or_equivalent, or_redundant};
 use crate::mutate::walk::Site;
 use crate::syntax::nodes::{is_string, key_of, range};
 use crate::syntax::views::Call;

@@ -11,6 +11,7 @@ mod effects;
 mod literals;
 mod operators;
 mod rails;
+mod wording;
 
 use std::collections::HashMap;
 
@@ -22,6 +23,7 @@ use crate::report::model::FileReport;
 use crate::syntax::Source;
 use crate::syntax::tree::Tree;
 use edit::Edit;
+use wording::or_redundant;
 
 /// For an edit whose kind is unknown, as in a report of a later version.
 pub const GENERAL: &str = "Add a test with an input for which the edit gives another result, and assert on that \
@@ -56,19 +58,4 @@ fn for_edit(edit: &Edit) -> Option<String> {
         "view" => Some(or_redundant(&effects::for_output(edit.statement()), "the tag")),
         _ => rails::for_description(edit).or_else(|| declarations::for_removal(edit)),
     }
-}
-
-fn or_redundant(advice: &str, code: &str) -> String {
-    format!("{advice}. If no test could tell, {code} may be redundant.")
-}
-
-/// For an edit that swaps rather than removes, and so shows nothing to be redundant.
-fn or_equivalent(advice: &str) -> String {
-    format!("{advice}. If no input makes the two differ, no test can tell.")
-}
-
-/// The first row that has the name among its words. A word may end in `*`, for any ending.
-fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
-    let fits = |word: &str| word.strip_suffix('*').map_or(word == name, |start| name.starts_with(start));
-    table.iter().find(|(words, _)| words.split(' ').any(fits)).map(|row| row.1)
 }

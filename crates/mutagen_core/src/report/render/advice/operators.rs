@@ -3,7 +3,7 @@
 use lib_ruby_parser::Node;
 
 use super::edit::Edit;
-use super::{or_equivalent, or_redundant};
+use super::wording::{or_equivalent, or_redundant};
 use crate::mutate::walk::Site;
 
 pub fn for_comparison(edit: &Edit) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Advice for the edits of queries, responses and other Rails idioms, which their descriptions tell apart.
 
 use super::edit::Edit;
-use super::or_redundant;
+use super::wording::or_redundant;
 use crate::mutate::walk::Site;
 
 /// An operator, words of which one is in the description, the advice, and what is redundant if no test can follow it.
