@@ -89,6 +89,7 @@ fn a_removed_statement_or_body_asks_for_an_input_on_which_it_does_something() {
         ("def f; return if a; b; end", "the body", "in a test where `a` is false"),
         ("def f = a.map(&:b)", "the body", "where that is not `[]`"),
         ("def f; @a = b; c; end", "removed `@a", "gives `@a` a new, truthy value"),
+        ("def f; @a &&= b; c; end", "removed `@a", "`@a` is truthy before this and changes here"),
         ("def f; @a = nil; c; end", "removed `@a", "`@a` is set before this"),
         ("def f; a.each { b }; c; end", "removed `a.each", "`a` is not empty"),
         ("def f; a.destroy_all; c; end", "removed `a.destroy", "something for this to remove"),

@@ -98,6 +98,7 @@ fn for_effect(site: Site) -> Option<String> {
             _ if site.is_in_markup() => {
                 return Some(format!("Assert on what the page or its layout shows of {target}"));
             }
+            _ if matches!(site.node, Node::AndAsgn(_)) => format!("{target} is truthy before this and changes here"),
             Some(Node::Nil(_) | Node::False(_)) => format!("{target} is set before this"),
             _ => format!("this gives {target} a new, truthy value"),
         };
