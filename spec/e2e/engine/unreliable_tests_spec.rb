@@ -30,7 +30,7 @@ RSpec.describe "Tests and workers that fail for their own reasons", :aggregate_f
     project = project_with("lib/pause.rb" => "def pause(seconds) = seconds - seconds\n",
                            ".mutagen.yml" => "minimum_timeout: 300ms\n", "spec/pause_spec.rb" => <<~RUBY)
                              require "pause"
-                             RSpec.describe("pause") { 200.times { |n| it("is short \#{n}") { sleep pause(0.02 * rand) } } }
+                             RSpec.describe("pause") { 200.times { |n| it("is short \#{n}") { sleep pause(0.05 + (rand / 50)) } } }
                            RUBY
     result = project.mutagen("run", "--jobs", 1, "--operator", "arithmetic")
 
