@@ -86,8 +86,7 @@ module Bench
 
     def judge(commit, cache)
       Dir.mktmpdir("bench") do |folder|
-        command = [*mutagen("run", cache), "--since", "#{commit}^", "--no-changed-tests",
-                   "--output", "#{folder}/report.json"]
+        command = [*mutagen("run", cache), "--since", "#{commit}^", "--output", "#{folder}/report.json"]
         reading = measure(command, env: { "MUTAGEN_STATS" => "#{folder}/stats.json" }, statuses: 0..1)
         raise Error, "the run wrote no report:\n#{reading.output}" unless File.exist?("#{folder}/report.json")
 

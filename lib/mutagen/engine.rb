@@ -40,7 +40,7 @@ module Mutagen
     # those that the map does not have.
     def reach(tests, boot:, time_limit: nil)
       @time_limit = time_limit
-      return { lines: {}, unknown: [] } if (tests = own(tests)).empty?
+      return Project::Reach.nothing if (tests = own(tests)).empty?
 
       planner, cache = open_planner(:reach, named_tests: tests)
       run_tests(planner, cache) if boot && planner.status[:needs_boot]
@@ -52,7 +52,7 @@ module Mutagen
       @time_limit = time_limit
       @suite = Project::FormerSuite.new(@project, @settings, tests.to_h { _1.values_at(:path, :text) })
       tests = tests.select { suite.files.include?(_1[:path]) }.map { _1.except(:text) }
-      return { lines: {}, unknown: [] } if tests.empty?
+      return Project::Reach.nothing if tests.empty?
 
       planner, cache = open_planner(:former, named_tests: tests)
       run_tests(planner, cache) if planner.status[:needs_boot]

@@ -9,7 +9,8 @@ module Mutagen
       Checkouts: "checkouts", Diff: "diff", Format1Inputs: "format1_inputs", Gemfile: "gemfile", Git: "git",
       Inputs: "inputs", LeftOut: "left_out", RakeTask: "rake_task", RunInfo: "run_info", SavedReports: "saved_reports",
       Selector: "selector", Targets: "targets", TestFiles: "test_files", TestPreparation: "test_preparation",
-      FormerSuite: "former_suite", NamedTests: "named_tests", TestSuite: "test_suite"
+      FormerSuite: "former_suite", NamedTests: "named_tests", Reach: "reach", TestEdit: "test_edit",
+      TestSuite: "test_suite"
     }.each { |name, file| autoload name, File.join(__dir__, "project", file) }
 
     INCLUDE = %w[app/**/*.rb lib/**/*.rb].freeze

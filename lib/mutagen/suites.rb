@@ -44,12 +44,11 @@ module Mutagen
     def reach(catalog, tests, boot:, started:)
       former, tests = tests.partition { _1.key?(:text) }
       options = { boot: boot, time_limit: time_limit(started) }
-      found = traces_former?(former, boot) ? former_reach(catalog, former, options[:time_limit]) : []
-      found += present_reach(catalog, after(found, tests), options) unless ended?
+      before = traces_former?(former, boot) ? former_reach(catalog, former, options[:time_limit]) : []
+      today = ended? ? [] : present_reach(catalog, after(before, tests), options)
       raise OutOfTime, "the time limit came before the named tests were traced" if @engines.any?(&:out_of_time?)
 
-      { lines: {}.merge(*found.map { _1[:lines] }) { |_, own, other| own | other },
-        unknown: found.flat_map { _1[:unknown] } }
+      Project::Reach.selected(before, today)
     end
 
     def try(catalog, tests, listener:) = engine(catalog).try(tests, listener: listener)

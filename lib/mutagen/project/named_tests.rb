@@ -6,13 +6,6 @@ module Mutagen
     # plan/settings.rs. One that has a `text` is of the file as it was before the diff.
     module NamedTests
       EVERY_LINE = [[1, 1 << 30]].freeze
-      # The name of a test or of a group.
-      TITLE = /\A((?:RSpec\.)?(?:it|specify|example|scenario|test|should|describe|context|feature)[ (]+)
-               (?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\A(def\ test_)\w+/xn
-      # What follows one of these is of no concern to the tests that were there.
-      NEW_PART = /\A(?:(?:RSpec\.)?(?:it|its|specify|example|scenario|test|should|describe|context|feature)\b|
-                    class\ |def\ (?!setup\b))/xn
-      SKIP_OR_STUB = /\b(?:skip|pending|omit|stubs?|stub_const|expects|receive\w*)\b|\A(?:return|next|=begin)\b/n
 
       class << self
         # Takes first and last lines by path, or nil for a whole file.
@@ -20,10 +13,13 @@ module Mutagen
 
         # `changes` are those of the test files. Beside changed sources, a new test or assertion is there for them, and
         # an integration test would bring in half the app. So there only what may weaken a test counts.
-        def in_diff(changes, beside_sources:)
+        def in_diff(changes, source_changes)
+          beside_sources = source_changes.paths.any?
+          changed = changed_code(source_changes)
           edits = JSON.parse(changes.edits).select { |path, _| File.exist?(path) || path.match?(TestFiles::TEST_FILE) }
           untracked = beside_sources ? [] : changes.paths - edits.keys
-          edits.flat_map { |path, runs| in_file(path, runs, beside_sources) } + in_targets(untracked.to_h { [_1, nil] })
+          edits.flat_map { |path, runs| in_file(path, runs, beside_sources, changed) } +
+            in_targets(untracked.to_h { [_1, nil] })
         end
 
         # Takes a file's text before and after. All from the first line that differs to the last counts as changed.
@@ -36,30 +32,35 @@ module Mutagen
 
         private
 
-        def in_file(path, runs, beside_sources)
+        def changed_code(changes)
+          edits = JSON.parse(changes.edits).transform_values { |runs| runs.map { _1["lines"] || ([_1["after"]] * 2) } }
+          changes.paths.to_h { [_1, EVERY_LINE] }.merge(edits).select { |path, _| File.exist?(path) }
+        end
+
+        def in_file(path, runs, beside_sources, changed)
           lines = File.file?(path) ? Files.read(path).lines : []
-          runs = runs.reject { |run| cosmetic?(run, lines) }
-          weakening = runs.select { |run| run["removed"].any? || disarms?(run, lines) }
-          [choice(path, beside_sources ? weakening : runs), former(path, runs, weakening, lines)].compact
+          runs = runs.reject { |run| TestEdit.new(run, lines).cosmetic? }
+          weakening = runs.select { |run| TestEdit.new(run, lines).weakening? }
+          rewrites = weakening.select { |run| changed.any? && TestEdit.new(run, lines).rewrite? }
+          [choice(path, (beside_sources ? weakening : runs) - rewrites),
+           former(path, runs, weakening - rewrites, lines.dup),
+           *rewritten(path, runs, rewrites, lines, changed)].compact
         end
 
-        def added_code(run, lines) = lines[run["after"], run["added"]].to_a.map(&:strip).grep_v(/\A(?:#|\z)/n)
-
-        # It only renames, or indents.
-        def cosmetic?(run, lines)
-          run["removed"].any? &&
-            [added_code(run, lines), run["removed"]].map { |code| code.map { _1.b.sub(TITLE, '\1\2') } }.uniq.one?
+        def rewritten(path, runs, rewrites, lines, changed)
+          both = [choice(path, rewrites), former(path, runs, rewrites, lines.dup)].compact
+          both.map { _1.merge(is_rewritten: true, changed_code: changed, removed: removed(rewrites)) }
         end
-
-        def disarms?(run, lines) = added_code(run, lines).take_while { !_1.match?(NEW_PART) }.any?(SKIP_OR_STUB)
 
         def choice(path, runs)
           return if runs.empty?
 
           additions, deletions = runs.partition { _1["lines"] }
           { path: path, lines: additions.map { _1["lines"] }, gaps: deletions.map { _1["after"] },
-            removed: runs.flat_map { _1["removed"] }.join("\n") }
+            removed: removed(runs) }
         end
+
+        def removed(runs) = runs.flat_map { _1["removed"] }.join("\n")
 
         # The file with those runs undone, and where the weakening ones were. One that only added leaves a blank line.
         def former(path, runs, weakening, lines)

@@ -77,7 +77,7 @@ module Mutagen
       def reached_by_changed_tests(changes, judging)
         return {} unless @settings.changed_tests && known_tests.any?
 
-        reached_by(NamedTests.in_diff(test_changes, beside_sources: changes.paths.any?), judging)
+        reached_by(NamedTests.in_diff(test_changes, changes), judging)
       end
 
       # First and last lines by source. Only a command that judges may boot in order to find out.

@@ -60,6 +60,66 @@ RSpec.describe "Selecting the code that tests reach", :aggregate_failures do
     expect(result.stderr).not_to match(/failed|on 0 mutants/)
   end
 
+  context "with a test that is rewritten beside a change to code that it runs" do
+    before do
+      project.write("lib/till.rb", "def ring_up(net) = Tax.gross(net, 2)\ndef round_up(sum) = sum + 1\n")
+      project.edit("spec/till_spec.rb", "ring_up(6)", "round_up(ring_up(6))")
+      commit(project).edit("lib/till.rb", "sum + 1", "sum + 2")
+    end
+
+    it "takes only the change, and what the test no longer reaches" do
+      project.edit("spec/till_spec.rb", "be > 0", "eq(10)")
+      expect(judged("--since", "HEAD")).to eq("lib/till.rb:2" => "Killed")
+
+      project.edit("spec/till_spec.rb", "ring_up(6)", "8")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+    end
+
+    it "takes all that it reaches if it loses a line too" do
+      project.edit("spec/till_spec.rb", "    expect(total).to be > 0\n", "")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+    end
+
+    { "a new test takes its last line's place" => %(end\n\n  it "rounds" do\n    round_up(1)),
+      "it gains a skip" => "skip" }.each do |change, text|
+      it "takes all that it reaches if #{change}" do
+        project.edit("spec/till_spec.rb", "expect(total).to be > 0", text)
+        expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+      end
+    end
+
+    it "takes what it has lost, though another rewritten test still reaches that" do
+      project.edit("spec/till_spec.rb", "\nend", "\n\n  it('rings') { round_up(ring_up(1)) }\nend")
+      commit(project).edit("lib/till.rb", "sum + 2", "sum + 3")
+      project.edit("spec/till_spec.rb", "ring_up(1)", "ring_up(2)")
+      project.edit("spec/till_spec.rb", "adds tax\" do\n    total = round_up(", "taxes\" do\n    total = round_up(1 + ")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/till.rb:2]
+
+      project.edit("spec/till_spec.rb", "ring_up(2)", "4")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+    end
+
+    it "takes a method that it no longer names, though the old test fails before it gets there" do
+      project.edit("spec/till_spec.rb", "round_up(ring_up(6))", "round_up(6) + Tax.gross(6, 2)")
+      commit(project).edit("lib/till.rb", "round_up", "round")
+      project.edit("spec/till_spec.rb", "round_up(6) + Tax.gross(6, 2)", "round(6)")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+    end
+
+    it "takes all that another rewritten test reaches" do
+      project.edit("spec/till_spec.rb", "be > 0", "eq(10)")
+      project.edit("spec/shop_spec.rb", "to eq(8)", "to be > 0")
+      expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2 lib/till.rb:2]
+    end
+  end
+
+  it "counts a constant as changed code for the tests that use its class" do
+    project.edit("lib/tax.rb", "module Tax", "module Tax\n  RATE = 2")
+    commit(project).edit("lib/tax.rb", "RATE = 2", "RATE = 2 + 1")
+    project.edit("spec/till_spec.rb", "be > 0", "eq(8)")
+    expect(judged("--since", "HEAD").keys).to eq %w[lib/tax.rb:2]
+  end
+
   it "takes what a test reached before it was skipped or its helper lost a line, and nothing for a new test" do
     project.delete("spec")
     project.write("lib/till.rb", "def ring_up = Tax.gross(6, 2)\ndef rebate = Shop.discounted(6, 1)\n")

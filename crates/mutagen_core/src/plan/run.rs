@@ -117,7 +117,7 @@ impl Run {
 
     /// The code that the named tests reach.
     pub fn reached(&self) -> Reached {
-        self.named_tests.reached(&self.codebase, &self.trace)
+        self.named_tests.reached(&self.codebase, &self.trace, self.settings.purpose == Purpose::Former)
     }
 
     /// The files that the project's own tests and hooks wrote.

@@ -22,6 +22,10 @@ pub struct TestChoice {
     pub removed: String,
     /// The file has been traced as it was before, so the map's memory of deleted tests is not needed.
     pub former_is_traced: bool,
+    /// The lines were rewritten, not cut, so their tests may only be following a change to the sources.
+    pub is_rewritten: bool,
+    /// That change: first and last lines, by source.
+    pub changed_code: HashMap<String, Vec<(usize, usize)>>,
 }
 
 /// Which tests face a mutant that can affect tests that never reach it.

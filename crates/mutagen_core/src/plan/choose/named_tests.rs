@@ -1,7 +1,7 @@
 //! The code that some tests reach: those that a target names, or that a diff changes or deletes.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use lib_ruby_parser::Node;
 use serde::Serialize;
@@ -18,11 +18,14 @@ use crate::syntax::test_outline::{holds_its_own_tests, is_test};
 use crate::syntax::{Source, in_parallel};
 
 type Lines = RangeInclusive<usize>;
+/// First and last lines, by source.
+type Code = BTreeMap<String, BTreeSet<(usize, usize)>>;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Reached {
-    /// First and last lines, by source.
-    pub lines: BTreeMap<String, BTreeSet<(usize, usize)>>,
+    pub lines: Code,
+    /// Kept apart: what rewritten tests reached before, or reach today if they run changed code. By file and name.
+    pub rewritten: BTreeMap<String, BTreeMap<String, Code>>,
     /// The test files of which the map cannot say.
     pub unknown: Vec<String>,
 }
@@ -63,7 +66,7 @@ impl NamedTests {
         self.0.iter().any(|file| file.has(test))
     }
 
-    pub fn reached(&self, codebase: &Codebase, trace: &Trace) -> Reached {
+    pub fn reached(&self, codebase: &Codebase, trace: &Trace, is_former: bool) -> Reached {
         let (mut reached, unmapped) = (Reached::default(), self.unmapped_files());
         for file in &self.0 {
             let path = &file.choice.path;
@@ -74,13 +77,17 @@ impl NamedTests {
             let names: HashSet<&String> = present.iter().map(|test| &test.test.name).collect();
             let deleted = file.earlier.iter().filter(|test| !names.contains(&test.test.name));
             let deleted = deleted.filter(|_| !file.choice.removed.is_empty() && !file.choice.former_is_traced);
-            let tests: Vec<&TracedTest> = present.iter().copied().filter(|it| file.has(it)).chain(deleted).collect();
+            let (rewritten, mut tests): (Vec<&TracedTest>, Vec<_>) = (present.iter().filter(|it| file.has(it)))
+                .partition(|it| file.choice.is_rewritten && (is_former || file.runs_changed_code(it, codebase)));
+            tests.extend(deleted);
             let words = file.choice.removed.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-            for source in &codebase.files {
-                let lines = file.lines_reached(source, &tests, &words);
-                if !lines.is_empty() {
-                    reached.lines.entry(source.source.path.clone()).or_default().extend(lines);
-                }
+            // An old test may fail before it gets to what it names, so those names count as its reach.
+            let none = HashSet::new();
+            let is_compared = file.choice.is_rewritten && (is_former || file.choice.former_is_traced);
+            file.add_reach(&mut reached.lines, codebase, &tests, if is_compared { &none } else { &words });
+            for test in rewritten {
+                let code = reached.rewritten.entry(path.clone()).or_default().entry(test.test.name.clone());
+                file.add_reach(code.or_default(), codebase, &[test], if is_former { &words } else { &none });
             }
         }
         reached
@@ -97,6 +104,29 @@ impl NamedFile {
         test.files.contains(&self.choice.path) && self.scopes.iter().flatten().any(is_within)
     }
 
+    /// No test runs a line outside the units, so there any use of the file counts.
+    fn runs_changed_code(&self, test: &TracedTest, codebase: &Codebase) -> bool {
+        codebase.files.iter().any(|file| {
+            self.choice.changed_code.get(&file.source.path).into_iter().flatten().any(|&(first, last)| {
+                let units = (file.first_unit..).zip(&file.layout.units).map(|(id, it)| (id, span(file, &it.range)));
+                let mut changed = units.filter(|&(_, (start, end))| start <= last && first <= end).peekable();
+                match changed.peek() {
+                    Some(_) => changed.any(|(id, _)| test.footprint.ran(id)),
+                    None => file.layout.declarations.iter().any(|it| uses_class(test, file, it)),
+                }
+            })
+        })
+    }
+
+    fn add_reach(&self, code: &mut Code, codebase: &Codebase, tests: &[&TracedTest], words: &HashSet<&str>) {
+        for file in &codebase.files {
+            let lines = self.lines_reached(file, tests, words);
+            if !lines.is_empty() {
+                code.entry(file.source.path.clone()).or_default().extend(lines);
+            }
+        }
+    }
+
     /// `words` are those of the code that went. The map forgets a deleted test, so the methods that it named count too.
     fn lines_reached(&self, file: &CodeFile, tests: &[&TracedTest], words: &HashSet<&str>) -> Vec<(usize, usize)> {
         let is_subject = is_named_after(&self.choice.path, &file.source.path);
@@ -109,17 +139,22 @@ impl NamedFile {
         });
         // No test runs a class's body, which is why only those of its own file count for it.
         let is_used = |declaration: &&Declaration| {
-            let class = Digest::of(format!("class:{}", declaration.owner));
-            let ran_its_code = |test: &&TracedTest| {
-                (file.first_unit..).take(file.layout.units.len()).any(|unit| test.footprint.ran(unit))
-            };
             matches!(declaration.kind, DeclarationKind::Macro(_) | DeclarationKind::Constant(_))
-                && tests.iter().any(|test| test.footprint.used(class) || ran_its_code(test))
+                && tests.iter().any(|test| uses_class(test, file, declaration))
         };
         let declarations = file.layout.declarations.iter().filter(|_| is_subject);
         let ranges = units.map(|(_, unit)| &unit.range).chain(declarations.filter(is_used).map(|it| &it.range));
-        ranges.map(|range| (file.source.line(range.start), file.source.line(range.end.saturating_sub(1)))).collect()
+        ranges.map(|range| span(file, range)).collect()
     }
+}
+
+fn span(file: &CodeFile, range: &Range<usize>) -> (usize, usize) {
+    (file.source.line(range.start), file.source.line(range.end.saturating_sub(1)))
+}
+
+fn uses_class(test: &TracedTest, file: &CodeFile, declaration: &Declaration) -> bool {
+    test.footprint.used(Digest::of(format!("class:{}", declaration.owner)))
+        || (file.first_unit..).take(file.layout.units.len()).any(|unit| test.footprint.ran(unit))
 }
 
 const EVERY_LINE: Lines = 1..=usize::MAX;
