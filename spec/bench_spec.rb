@@ -113,7 +113,8 @@ RSpec.describe "The benchmarks", :aggregate_failures, if: RUBY_PLATFORM.include?
       result = bench("replay", project.root, "--with-map", "0", "--assertion", "--", "--operator", "arithmetic")
 
       expect(result).to exit_with(0)
-      expect(result.stdout.scan(/^\| (\h+) +\| (\d+)/)).to eq commits.zip(%w[1 2])
+      # The last commit's altered test selects one of its three.
+      expect(result.stdout.scan(/^\| (\h+) +\| (\d+)/)).to eq commits.zip(%w[1 3])
       expect([*commits, "Median"].flat_map { row(result, _1).values_at(3, 5).map(&:to_f) }).to all(be_positive)
       expect(notes.read("loaded").split.uniq).to eq %w[double]
       expect([project.git("status", "--short"), project.git("reflog")]).to eq before
