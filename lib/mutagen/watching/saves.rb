@@ -30,6 +30,7 @@ module Mutagen
         outputs = [settings.cache_path, "#{settings.cache_path}.log", settings.output, settings.html_output]
         @files = Project::Inputs::Files.new(project, outputs, [])
         @cache = project.relative(settings.cache_path)
+        @settings = settings
         @began = Time.now
         @first_at = @overtaken = nil
         @seen = []
@@ -79,8 +80,18 @@ module Mutagen
         code, others = @seen.partition { |path| @texts.key?(path) }
         code.select! { |path| differs?(path) }
         others.select! { |path| modified_at(path)&.>=(@began - DELAY_SECONDS) }
-        @echoes = code.any? || @overtaken ? 0 : @echoes + 1
+        @echoes = code.any? || @overtaken || new_code? ? 0 : @echoes + 1
         @echoes > MOST_ECHOES ? [] : code + others
+      end
+
+      # A source or test that the round did not know of. One that goes while they are being listed is news too.
+      def new_code?
+        return false if @seen.empty?
+
+        project = Project.new(@settings)
+        (project.source_paths | project.test_paths).any? { |path| !@texts.key?(path) }
+      rescue Errno::ENOENT
+        true
       end
 
       def after_the_round
