@@ -17,5 +17,6 @@ mod test_health;
 mod tests;
 mod time_left;
 mod trace;
+mod unrun;
 
 pub use phases::Planner;

@@ -86,6 +86,7 @@ impl Planner {
             }
             Journal::default()
         });
+        self.run.note_as_run(journal.test_runs.iter().filter_map(|run| run.test));
         match (self.scheduler.finish(job, event, journal)?, &mut self.phase) {
             (_, Phase::Stopped(_)) => {}
             (Answer::MetFiles(tests), _) => self.run.health.met_files(&tests),
@@ -196,9 +197,11 @@ impl Planner {
             }
             Phase::EndingTrace | Phase::Warming => {
                 let (context, results) = self.run.parts();
-                match priming::choose(&context, |mutant| results.judgements[mutant].is_none()) {
-                    tests if tests.is_empty() => self.start_judging(),
-                    tests => self.on_all_jobs(Command::Prime { tests }, Phase::Priming(Vec::new())),
+                let tests = priming::choose(&context, |mutant| results.judgements[mutant].is_none());
+                self.run.note_as_run(tests.iter().copied());
+                match tests.is_empty() {
+                    true => self.start_judging(),
+                    false => self.on_all_jobs(Command::Prime { tests }, Phase::Priming(Vec::new())),
                 }
             }
             Phase::Priming(journals) => {

@@ -43,6 +43,8 @@ pub struct Run {
     pub(super) likely_files: BTreeSet<String>,
     /// What a complete round would trace besides: so many tests that the map lacks, and the seconds of others.
     pub(super) beyond_likely: (usize, f64),
+    /// In any round, with a mutant or without.
+    pub(super) tests_run: HashSet<Digest>,
     /// These belong to the present boot.
     pub(super) trace: Trace,
     pub(super) health: TestHealth,
@@ -77,6 +79,7 @@ impl Run {
             round: Round::Complete,
             likely_files: BTreeSet::new(),
             beyond_likely: (0, 0.0),
+            tests_run: HashSet::new(),
             trace: Trace::default(),
             health: TestHealth::default(),
             ranking: Ranking::new(cache.past_killers()),
@@ -144,7 +147,7 @@ impl Run {
         let mapped = self.map.tests.iter().filter(|test| !has_all && !listed.contains(&test.test.id));
         let (set_aside, notices) = match listed.is_empty() {
             true => (self.cache.set_aside().to_vec(), self.cache.notices().to_vec()),
-            false => (self.set_aside(), self.all_notices().into_iter().chain(self.unrun_tests()).collect()),
+            false => (self.set_aside(), self.all_notices().into_iter().chain(self.notices_of_unrun_tests()).collect()),
         };
         let tests = self.trace.tests.iter().chain(mapped).map(|test| test.test.clone()).collect();
         Findings { tests, judgements, set_aside, notices, reused: self.reused, timings }
@@ -203,21 +206,5 @@ impl Run {
             self.cache.set_aside().iter().filter(|(id, _)| self.round != Round::Complete && !listed.contains(id));
         let own = self.health.set_aside.iter().map(|(&test, why)| (self.trace.test(test).test.id, why.clone()));
         own.chain(earlier.cloned()).collect()
-    }
-
-    fn unrun_tests(&self) -> Option<String> {
-        let suite = self.suite();
-        let unrun: Vec<_> = suite.iter().filter(|file| !self.likely_files.contains(&file.source.path)).collect();
-        let tests: usize = unrun.iter().map(|file| file.outline.tests).sum();
-        let unrun = format!("{tests} tests in {} of the suite's {} files were not run", unrun.len(), suite.len());
-        match self.round {
-            Round::Quick if self.settings.purpose == Purpose::Rerun => {
-                Some(format!("{unrun}: only its likely tests were."))
-            }
-            Round::Quick => Some(format!("With --quick, {unrun}, so one of them may kill a survivor.")),
-            Round::KillFirst if self.is_judged() => Some(format!("{unrun}, as no verdict needed them.")),
-            Round::Complete if self.settings.quick => Some("--quick left no test file out.".to_owned()),
-            Round::KillFirst | Round::Complete => None,
-        }
     }
 }

@@ -111,11 +111,23 @@ fn with_a_map_only_the_tests_that_a_change_bears_on_are_run() {
     let run = project.run_with(&map, &[]).unwrap();
     assert_eq!(run.statuses(), [Survived, Killed]);
     assert!(run.test_runs < 20, "{}", run.test_runs);
+    assert_eq!(run.findings.notices, ["The test map let this run leave 1998 of the suite's 2000 tests unrun."]);
 
     project.rates_revision += 1;
     assert!(project.run_after(&run).tasks.iter().map(|task| &task.tests[..]).eq([[FAR as u32 + 100]; 2].iter()));
     project.data_revision += 1;
-    assert!(project.run_after(&run).test_runs >= TESTS);
+    let whole = project.run_after(&run);
+    assert!(whole.test_runs >= TESTS && whole.findings.notices.is_empty(), "{:?}", whole.findings.notices);
+}
+
+#[test]
+fn a_load_time_mutants_child_loads_only_the_files_of_its_tests() {
+    let mut project = suite(&[Kind::AtLoad], &[calling(&[])]);
+    project.tests[FAR] = Test { uses_the_class: true, ..calling(&[]).catching(0) };
+    let run = project.run_with(&traced(&project), &[]).unwrap();
+    assert_eq!(run.statuses(), [Killed]);
+    let killing = run.tasks.iter().find(|task| task.is_mutated() && task.tests.contains(&(FAR as u32))).unwrap();
+    assert!(killing.skipped_files.len() >= 98 && !killing.skipped_files.contains(&project.test_file(FAR)));
 }
 
 /// Each test has a method of its own, and only the first method's mutant is judged.
