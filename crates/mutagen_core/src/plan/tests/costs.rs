@@ -229,3 +229,16 @@ fn one_mutants_long_list_is_shared_among_the_jobs() {
     assert_eq!(run.mutated_runs().concat().len(), TESTS);
     assert_eq!(run.most_at_once, 4);
 }
+
+#[test]
+fn under_a_time_limit_the_cheap_mutants_go_first() {
+    let first_test_faced = |time_limit| {
+        let mut project = Project { jobs: 1, ..suite(&[Kind::Plain; 2], &[]) };
+        project.tests[..500].fill(calling(&[0]));
+        project.tests[FAR] = calling(&[1]);
+        project.settings.time_limit = time_limit;
+        project.run().mutated_runs()[0][0] as usize
+    };
+    assert!(first_test_faced(None) < 500);
+    assert_eq!(first_test_faced(Some(600.0)), FAR);
+}
