@@ -50,7 +50,7 @@ RSpec.describe "What a pull request costs, in tests executed as a share of the s
     expect_the_verdicts(first)
     expect(first.suites).to be <= 0.25
     expect(first.result.report.dig("mutagen", "notices"))
-      .to include(/leave #{2000 - first.tests.uniq.size} of the suite's \d+ tests unrun/)
+      .to include(/leave #{2001 - first.tests.uniq.size} of the suite's 2001 tests unrun/)
     expect(missed(second)).to eq constants
     expect(second.suites).to be <= 0.15
   end
